@@ -6,9 +6,9 @@ import pandas  # noqa: F401  Altair fails if it meets pandas half-imported by an
 import streamlit as st
 from starlette.middleware import Middleware
 
-from components.gate import Gate
-from components.services import lifespan
-from components.visitor import current_visitor
+from components.server.gate import Gate
+from components.server.services import lifespan
+from components.session.visitor import current_visitor
 
 ROOT = Path(__file__).parent
 
@@ -18,9 +18,9 @@ def page(name: str, title: str, icon: str) -> st.Page:
 
 
 def main() -> None:
-    st.set_page_config("Overfit Lab", str(ROOT / "components/icon.svg"), layout="wide")
-    st.logo(str(ROOT / "components/logo.svg"), size="large")
-    st.html(ROOT / "components/contrast.css")
+    st.set_page_config("Overfit Lab", str(ROOT / "components/assets/icon.svg"), layout="wide")
+    st.logo(str(ROOT / "components/assets/logo.svg"), size="large")
+    st.html(ROOT / "components/assets/contrast.css")
     pages = {
         "Experiment": [
             page("playground", "Playground", "tune"),

@@ -6,7 +6,7 @@ python -m benchmarks.augmented_training
 import statistics
 
 from benchmarks.trainer import REFERENCE, fit_times, ours
-from models.augment.presets import with_preset
+from models.config.presets import with_preset
 
 _TURNS = 30  # with and without the preset, alternately, so that a machine's drift falls on both
 

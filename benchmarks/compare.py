@@ -14,10 +14,10 @@ import time
 from benchmarks.browser import chromium, wait_until_idle
 from benchmarks.fit import plain_fit
 from models.compare.sweep import Axis, Sweep
-from models.experiment.experiment import Experiment
+from models.config.experiment import Experiment
 from models.home import HOST
-from models.running import kept
-from models.running.runner import Runner
+from models.scheduling.runner import Runner
+from models.storage import kept
 from tests.server import Server, wait_until
 
 _WATCH = """([title, count]) => {

@@ -12,11 +12,11 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from models.analysis.diagnosis import diagnose, diagnose_run
-from models.analysis.history import History
-from models.analysis.verdicts import TITLES, Verdict
+from models.config.experiment import Experiment
 from models.data.catalog import EMBEDDED
-from models.experiment.experiment import Experiment
+from models.diagnosis.diagnosis import diagnose, diagnose_run
+from models.diagnosis.history import History
+from models.diagnosis.verdicts import TITLES, Verdict
 from models.results import Epoch, Run
 
 CASES: dict[str, tuple[Verdict, dict[str, Any]]] = {
@@ -54,7 +54,7 @@ def trained(experiment: Experiment, kept_at: Path | None = None) -> Run:
         saved = json.loads(kept_at.read_text())
         history = tuple(Epoch(*each) for each in saved["history"])
         return Run(experiment, "finished", history, kept_epoch=saved["kept_epoch"])
-    from models.experiment.plan import plan
+    from models.plan import plan
     from models.training.trainer import train
 
     run, _ = train(plan(experiment))

@@ -9,8 +9,8 @@ import tempfile
 import psutil
 
 from models import home
-from models.experiment.experiment import Experiment
-from models.running.runner import Runner
+from models.config.experiment import Experiment
+from models.scheduling.runner import Runner
 
 
 def varied(rng: random.Random) -> Experiment:

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from models.augment.keras_code import layers_code
+from models.config.experiment import Experiment
 from models.data import catalog
 from models.data.dataset import TEST, TRAIN, VALIDATION, Dataset
-from models.experiment.experiment import Experiment
-from models.experiment.plan import Plan, plan
+from models.plan import Plan, plan
 from models.training.stock import stock_model
 
 COLOUR = "colour stand-in"

@@ -26,8 +26,8 @@ import numpy as np
 import psutil
 
 from benchmarks.browser import wait_until_idle
-from models.experiment.links import to_query
-from models.experiment.scene import SWITCHES, with_switches
+from models.config.links import to_query
+from models.config.scene import SWITCHES, with_switches
 from models.lessons.course import LESSONS
 from models.lessons.parts import Lesson
 from models.room import votes

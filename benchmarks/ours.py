@@ -7,7 +7,7 @@ import time
 import numpy as np
 
 from benchmarks.fit import planned
-from models.experiment.experiment import Experiment
+from models.config.experiment import Experiment
 from models.training.backend import compiler, ops
 from models.training.trainer import ENGINE, Training
 

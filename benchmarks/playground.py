@@ -7,7 +7,7 @@ import time
 from playwright.sync_api import Page
 
 from benchmarks.browser import chromium, cpu_share, wait_until_idle, warm_app
-from models.experiment.scene import SWITCHES
+from models.config.scene import SWITCHES
 from tests.server import Server
 
 # The dots that mark the newest epoch are drawn only once a curve has a point.

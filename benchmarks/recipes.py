@@ -16,12 +16,12 @@ from pathlib import Path
 
 import numpy as np
 
+from models.config.experiment import Experiment
+from models.config.recipes import CIFAR, LADDER, RECIPES
 from models.data import catalog
 from models.data.dataset import TEST, TRAIN, VALIDATION, Dataset
-from models.experiment.experiment import Experiment
-from models.experiment.plan import plan
-from models.experiment.recipe_sizes import rung
-from models.experiment.recipes import CIFAR, LADDER, RECIPES
+from models.data.recipe_sizes import rung
+from models.plan import plan
 
 SEEDS = 12
 Trial = tuple[str, Experiment, Dataset]

@@ -4,8 +4,8 @@ import argparse
 
 import numpy as np
 
-from models.experiment.scene import OPENING, SWITCHES, with_switches
-from models.running.runner import Runner
+from models.config.scene import OPENING, SWITCHES, with_switches
+from models.scheduling.runner import Runner
 
 
 def main() -> None:

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from benchmarks.fit import COLOUR, in_own_process, plain_fit, planned
-from models.augment.presets import PRESETS
-from models.experiment.experiment import MODELS, Experiment
-from models.experiment.recipes import RECIPES
+from models.config.experiment import MODELS, Experiment
+from models.config.presets import PRESETS
+from models.config.recipes import RECIPES
 from models.training.environment import backend_name, cpu_count, threads_per_operation
 
 REFERENCE = Experiment()

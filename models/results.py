@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from models.experiment.experiment import Experiment
+from models.config.experiment import Experiment
 
 State = Literal["queued", "running", "finished", "stopped", "failed"]
 

@@ -3,10 +3,10 @@
 import argparse
 from collections.abc import Iterable
 
+from models.config.experiment import MODELS, SETTINGS, Experiment
+from models.config.recipes import RECIPES
+from models.config.setting import Setting, Value
 from models.errors import InputError
-from models.experiment.experiment import MODELS, SETTINGS, Experiment
-from models.experiment.recipes import RECIPES
-from models.experiment.setting import Setting, Value
 
 
 def add_flags(parser: argparse.ArgumentParser, settings: Iterable[Setting]) -> None:
@@ -44,8 +44,8 @@ def experiment_from(arguments: argparse.Namespace, *, needs_data: bool = True) -
     """The recipe, then the model, then single settings. Sizes not spelled out shrink to fit the data."""
     from models.data import catalog
     from models.data.public import PUBLIC, stored_path
+    from models.data.recipe_sizes import to_fit
     from models.data.split import fitted
-    from models.experiment.recipe_sizes import to_fit
 
     given = given_settings(arguments)
     if "dataset" in given and given["dataset"] not in PUBLIC:

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from components.lessons.views import say
-from components.room import board
-from components.room.entering import show_entry_form
-from components.room.presence import attempt, interval, rerun_on_change
-from components.sharing import is_shared
+from components.course.views import say
+from components.server.sharing import is_shared
+from components.session.visitor import current_visitor
+from components.teach import board
+from components.teach.entering import show_entry_form
+from components.teach.presence import attempt, interval, rerun_on_change
 from components.text import plain
-from components.visitor import current_visitor
 from models.room import challenge
 from models.room.challenge import START, Round
 

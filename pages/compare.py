@@ -2,20 +2,20 @@
 
 import streamlit as st
 
-from components.downloads import offer_comparison
-from components.kept_list import show_kept, warn_of_damage
-from components.overlay import show_comparison, show_overlay, unseal_button
-from components.overlay_charts import overlay_charts
-from components.run_choice import choose_runs
-from components.runs import Runs
-from components.sealed import unsealed
+from components.charts.overlay import overlay_charts
+from components.compare.downloads import offer_comparison
+from components.compare.kept_list import show_kept, warn_of_damage
+from components.compare.overlay import show_comparison, show_overlay, unseal_button
+from components.compare.run_choice import choose_runs
+from components.session.runs import Runs
+from components.session.visitor import current_visitor
 from components.text import plain, show_error
-from components.visitor import current_visitor
+from components.widgets.sealed import unsealed
 from models.compare.findings import method, summary
 from models.compare.repeats import MOST_REPEATS, Repeats, repeated
 from models.compare.tables import comparison_rows
 from models.errors import InputError
-from models.running import kept
+from models.storage import kept
 
 CURVES = {"Validation": ("val",), "Training": ("train",), "Both": ("val", "train")}
 HOW = {"Once": "", "Over seeds": "seed", "Over folds": "fold"}

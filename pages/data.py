@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from components.dataset_view import show_balance, show_duplicates, show_samples, show_skipped
-from components.download import offer_download
-from components.importer import import_form
-from components.state import current_experiment, move_to, open_in_playground
+from components.fix.dataset_view import show_balance, show_duplicates, show_samples, show_skipped
+from components.fix.download import offer_download
+from components.fix.importer import import_form
+from components.session.state import current_experiment, move_to, open_in_playground
+from components.session.visitor import current_visitor
 from components.text import plain, show_error
-from components.visitor import current_visitor
+from models.config.scene import OPENING
 from models.data import catalog, collection
 from models.data.public import PUBLIC
 from models.data.sources import printable
 from models.errors import InputError
-from models.experiment.scene import OPENING
 
 CHOSEN, JUST_ADDED = "data_page_set", "data_page_added"
 

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from components.history_charts import show_history
-from components.history_source import choose_history
-from components.lesson_links import show_lesson_links
+from components.fix.history_charts import show_history
+from components.fix.history_source import choose_history
 from components.text import plain, show_error
-from components.verdict import headline
-from models.analysis import report
-from models.analysis.diagnosis import diagnose
-from models.analysis.words import count
+from components.widgets.lesson_links import show_lesson_links
+from components.widgets.verdict import headline
+from models.diagnosis import report
+from models.diagnosis.diagnosis import diagnose
 from models.early_stopping import EarlyStopping
 from models.errors import InputError
+from models.words import count
 
 left, right = st.columns([2, 5], gap="large")
 with left:

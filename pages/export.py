@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from components.address import follow_address
-from components.downloads import offer_run
-from components.services import runner
+from components.compare.downloads import offer_run
+from components.playground.trained_run import choices, choose, trained
+from components.server.services import runner
+from components.session.address import follow_address
 from components.text import show_error
-from components.trained_run import choices, choose, trained
 from models.data import collection
 from models.errors import InputError
-from models.experiment.plan import plan
 from models.export.own_pictures import pictures_of, prepared_zip
 from models.export.script import script
 from models.export.usage import usage_code
+from models.plan import plan
 
 DOWNLOAD: dict = {"icon": ":material/download:", "on_click": "ignore"}
 

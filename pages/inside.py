@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from components.address import follow_address
-from components.inside_answers import show_confidence, show_mistakes, show_wrong_labels
-from components.inside_layers import show_feature_maps, show_weights
-from components.inside_picture import show_own_picture
+from components.playground.inside_answers import show_confidence, show_mistakes, show_wrong_labels
+from components.playground.inside_layers import show_feature_maps, show_weights
+from components.playground.inside_picture import show_own_picture
+from components.playground.trained_run import BASELINE, CURRENT, choices, choose, trained
+from components.session.address import follow_address
 from components.text import show_error
-from components.trained_run import BASELINE, CURRENT, choices, choose, trained
 from models.errors import InputError
 
 follow_address()

@@ -1,9 +1,9 @@
 import streamlit as st
 
-from components import state
-from components.lessons import progress, steps
-from components.room.voting import count_prediction
-from components.runs import Runs
+from components.course import progress, steps
+from components.session import state
+from components.session.runs import Runs
+from components.teach.voting import count_prediction
 from components.text import show_error
 from models.errors import InputError
 from models.lessons.course import LESSONS, lesson_numbered

@@ -1,15 +1,15 @@
 import streamlit as st
 
-from components import state
-from components.address import follow_address
-from components.all_settings import show_all_settings
-from components.keep import keep_button
-from components.run_panel import show_change, show_run_panel
-from components.runs import Runs
-from components.sealed import show_sealed_score
-from components.switches import show_switches
-from components.verdict import show_verdict
-from models.experiment.scene import OPENING
+from components.playground.run_panel import show_change, show_run_panel
+from components.playground.switches import show_switches
+from components.session import state
+from components.session.address import follow_address
+from components.session.runs import Runs
+from components.widgets.all_settings import show_all_settings
+from components.widgets.keep import keep_button
+from components.widgets.sealed import show_sealed_score
+from components.widgets.verdict import show_verdict
+from models.config.scene import OPENING
 
 follow_address()
 experiment, baseline = state.current_experiment(), state.baseline_experiment()

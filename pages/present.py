@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from components.lessons.steps import train_ahead
-from components.room import stage
-from components.room.readiness import show_readiness
-from components.room.slide_views import show_slide
-from components.visitor import current_visitor
+from components.course.steps import train_ahead
+from components.session.visitor import current_visitor
+from components.teach import stage
+from components.teach.readiness import show_readiness
+from components.teach.slide_views import show_slide
 from models.room.slides import TOPICS
 
 if not current_visitor().is_host:

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from components.download import offer_download
-from components.ladder import show_ladder
-from components.recipe_card import show_card
+from components.compare.ladder import show_ladder
+from components.fix.download import offer_download
+from components.playground.recipe_card import show_card
+from components.session.visitor import current_visitor
 from components.text import plain
-from components.visitor import current_visitor
+from models.config.recipes import CIFAR, RECIPES
 from models.data import catalog
-from models.experiment.recipes import CIFAR, RECIPES
 
 titles = catalog.available(current_visitor().id)
 if st.session_state.pop("recipes-fetched", None) or st.session_state.get("recipes-data") not in titles:

@@ -2,24 +2,24 @@
 
 import streamlit as st
 
-from components import state
-from components.address import follow_address
-from components.controls import bound
-from components.downloads import offer_comparison
-from components.overlay import show_rows
-from components.remedy_chart import remedy_chart
-from components.runs import Runs
-from components.sealed import show_sealed_score, unsealed
+from components.compare.downloads import offer_comparison
+from components.compare.overlay import show_rows
+from components.compare.remedy_chart import remedy_chart
+from components.compare.trial_controls import described, seeds_control, show_base
+from components.session import state
+from components.session.address import follow_address
+from components.session.runs import Runs
+from components.session.visitor import current_visitor
 from components.text import plain, show_error
-from components.trial_controls import described, seeds_control, show_base
-from components.visitor import current_visitor
+from components.widgets.controls import bound
+from components.widgets.sealed import show_sealed_score, unsealed
 from models.compare.findings import method, ranked
 from models.compare.remedies import PLAIN, Trial, conclusion, winner
 from models.compare.repeats import Repeats, over_seeds
 from models.compare.tables import comparison_rows
+from models.config.experiment import Experiment
 from models.data import catalog
 from models.errors import InputError
-from models.experiment.experiment import Experiment
 
 choices = follow_address("remedies", seeds="5")
 experiment, titles = state.current_experiment(), catalog.available(current_visitor().id)

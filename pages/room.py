@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from components.room.invitation import show_invitation
-from components.room.presence import rerun_on_change
-from components.room.slide_views import show_slide
-from components.room.stage import stage
-from components.sharing import is_shared
-from components.state import open_in_playground
-from components.visitor import current_visitor
-from models.experiment.scene import with_switches
+from components.server.sharing import is_shared
+from components.session.state import open_in_playground
+from components.session.visitor import current_visitor
+from components.teach.invitation import show_invitation
+from components.teach.presence import rerun_on_change
+from components.teach.slide_views import show_slide
+from components.teach.stage import stage
+from models.config.scene import with_switches
 from models.room import challenge
 from models.room.slides import TOPICS, Slide
 

@@ -3,14 +3,14 @@
 import numpy as np
 import streamlit as st
 
-from components.address import follow_address
-from components.does_it_help import show_trial
-from components.draws import show_draws, show_risks, show_sweep
-from components.picture_source import choose_picture
-from components.previews import show_picture
-from components.state import open_in_playground
+from components.augment.does_it_help import show_trial
+from components.augment.draws import show_draws, show_risks, show_sweep
+from components.augment.picture_source import choose_picture
+from components.augment.transform_controls import preset_control, studio_experiment, transform_controls
+from components.session.address import follow_address
+from components.session.state import open_in_playground
 from components.text import plain, show_error
-from components.transform_controls import preset_control, studio_experiment, transform_controls
+from components.widgets.previews import show_picture
 from models.augment.draws import draw
 from models.augment.files import zipped
 from models.augment.keras_code import keras_code

@@ -2,20 +2,20 @@
 
 import streamlit as st
 
-from components import state
-from components.address import follow_address
-from components.downloads import offer_comparison
-from components.overlay import show_charts, show_rows
-from components.runs import Runs
-from components.sealed import show_sealed_score, unsealed
-from components.sweep_charts import sweep_charts
+from components.compare.downloads import offer_comparison
+from components.compare.overlay import show_charts, show_rows
+from components.compare.sweep_charts import sweep_charts
+from components.compare.trial_controls import axis_control, described, seeds_control, show_base
+from components.session import state
+from components.session.address import follow_address
+from components.session.runs import Runs
 from components.text import plain, show_error
-from components.trial_controls import axis_control, described, seeds_control, show_base
-from models.analysis.words import count
+from components.widgets.sealed import show_sealed_score, unsealed
 from models.compare.findings import best_of, method, summary
 from models.compare.sweep import Axis, Sweep
 from models.compare.tables import comparison_rows
 from models.errors import InputError
+from models.words import count
 
 choices = follow_address("sweep", vary="dropout", values="", vary2="", values2="", seeds="3")
 base = state.current_experiment()

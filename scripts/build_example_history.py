@@ -7,9 +7,9 @@ import contextlib
 
 import keras
 
-from models.analysis.report import EXAMPLE
+from models.config.experiment import Experiment
 from models.data.split import split
-from models.experiment.experiment import Experiment
+from models.diagnosis.report import EXAMPLE
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.analysis.history import History
+from models.diagnosis.history import History
 
 
 def drawn(kind, epochs=40, noise=0.0, seed=0):

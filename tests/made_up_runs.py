@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from models.experiment.experiment import Experiment
+from models.config.experiment import Experiment
 from models.results import Details, Epoch, Run
-from models.running import cache
+from models.storage import cache
 
 SMALL = Experiment(dataset="digits", train_size=100, val_size=500, epochs=4)
 

@@ -38,7 +38,7 @@ def test_imports_go_one_way(package):
 
 def test_the_web_process_never_loads_keras():
     paths = [*(ROOT / "pages").glob("*.py"), *(ROOT / "components").rglob("*.py")]
-    names = {name for path in paths for name in imports_of(path)} | {"app", "models.running.cluster"}
+    names = {name for path in paths for name in imports_of(path)} | {"app", "models.scheduling.cluster"}
     assert not modules_loaded_by("import " + ", ".join(sorted(names))) & {"keras", "tensorflow", "jax"}
 
 

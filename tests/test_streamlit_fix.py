@@ -8,7 +8,7 @@ from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.scriptrunner import ScriptRunnerEvent
 from streamlit.runtime.state import SafeSessionState
 
-from components.streamlit_fix import mend_streamlit
+from components.server.internals import mend_streamlit
 
 
 @pytest.fixture(autouse=True)

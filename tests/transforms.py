@@ -1,6 +1,6 @@
 """An amount of every transform, for the tests that go through them all."""
 
-from models.experiment.experiment import Experiment
+from models.config.experiment import Experiment
 
 AMOUNTS = {
     "rotation": 40,

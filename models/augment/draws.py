@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from models.augment.arrays import Shape, Values, cutout_side, to_arrays
-from models.experiment.experiment import SETTINGS, TRANSFORMS, Experiment
-from models.experiment.randomness import generator
+from models.config.experiment import SETTINGS, TRANSFORMS, Experiment
+from models.config.randomness import generator
 
 COLOUR_ONLY = ("saturation", "hue", "grey")
 

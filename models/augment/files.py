@@ -11,7 +11,7 @@ from PIL import Image
 from models.augment.apply import apply_to_picture
 from models.augment.draws import Draws
 from models.augment.keras_code import keras_code
-from models.experiment.experiment import Experiment
+from models.config.experiment import Experiment
 
 
 def to_array(image: Image.Image) -> np.ndarray:

@@ -5,7 +5,7 @@ import textwrap
 
 from models.augment.arrays import Shape, blur_radius, cutout_side
 from models.augment.draws import active
-from models.experiment.experiment import Experiment
+from models.config.experiment import Experiment
 
 
 def keras_code(experiment: Experiment, image_shape: Shape) -> str:

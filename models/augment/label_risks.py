@@ -9,7 +9,7 @@ import numpy as np
 from models.augment.apply import apply_to_picture
 from models.augment.arrays import cutout_side
 from models.augment.draws import active, chosen
-from models.experiment.experiment import Experiment
+from models.config.experiment import Experiment
 
 Example = tuple[np.ndarray, str]  # a picture and its caption, which may hold a user's class name
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from models.augment.apply import apply, to_bytes
 from models.augment.draws import epoch_draws
+from models.config.experiment import Experiment
 from models.data.split import split
-from models.experiment.experiment import Experiment
 
 
 def training_preview(experiment: Experiment, epoch: int, count: int) -> tuple[np.ndarray, np.ndarray]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from models.analysis.words import count
 from models.compare.repeats import Repeats, show_estimate
+from models.words import count
 
 _MOST_NAMES = 4
 _FEW_IMAGES = 200

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from models.analysis.change import what_changed
+from models.compare.change import what_changed
 from models.compare.findings import ranked
 from models.compare.repeats import Repeats, show_difference
+from models.config.experiment import AUGMENTATION, DEFAULT, Experiment, settings_in
+from models.config.scene import SWITCHES
+from models.config.setting import Value
 from models.data.split import fitted, size_limits
 from models.errors import InputError
-from models.experiment.experiment import AUGMENTATION, DEFAULT, Experiment, settings_in
-from models.experiment.plan import plan
-from models.experiment.scene import SWITCHES
-from models.experiment.setting import Value
+from models.plan import plan
 
 PLAIN, ALL, HELPFUL, DOUBLED = "No remedy", "All together", "Helpful ones together", "Twice the data"
 # The settings that make up each remedy, and its usual strength.

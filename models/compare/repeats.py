@@ -7,11 +7,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from models.analysis.diagnosis import diagnose_run
 from models.compare.student import Estimate, estimate
+from models.config.experiment import SETTINGS, Experiment
+from models.diagnosis.diagnosis import diagnose_run
 from models.errors import InputError
-from models.experiment.experiment import SETTINGS, Experiment
-from models.experiment.plan import plan
+from models.plan import plan
 from models.results import Run
 
 MOST_REPEATS, MOST_RUNS = 20, 400

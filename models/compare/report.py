@@ -6,7 +6,7 @@ from html import escape
 from models.compare.findings import method
 from models.compare.repeats import Repeats
 from models.compare.tables import Rows, show_value
-from models.experiment.experiment import SETTINGS
+from models.config.experiment import SETTINGS
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _STYLE = """

@@ -10,9 +10,9 @@ import numpy as np
 
 from models.compare.repeats import MOST_RUNS, Repeats, obstacle, over_seeds
 from models.compare.tables import show_value
+from models.config.experiment import SETTINGS, Experiment
+from models.config.setting import Setting, Value
 from models.errors import InputError
-from models.experiment.experiment import SETTINGS, Experiment
-from models.experiment.setting import Setting, Value
 from models.results import Run
 
 MOST_VALUES = 20

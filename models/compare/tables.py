@@ -5,12 +5,12 @@ import io
 import math
 from collections.abc import Container, Iterable, Mapping, Sequence
 
-from models.augment.presets import preset_of
 from models.compare.repeats import METRICS, Repeats, show_difference, show_estimate
+from models.config.experiment import SETTINGS, TRANSFORMS, Experiment
+from models.config.presets import preset_of
+from models.config.setting import Value
 from models.data import catalog, collection
 from models.data.public import PUBLIC
-from models.experiment.experiment import SETTINGS, TRANSFORMS, Experiment
-from models.experiment.setting import Value
 
 Rows = list[dict[str, str]]
 DIFFERENCE = "Accuracy difference"

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from models.config.experiment import Experiment
+from models.config.randomness import generator
 from models.data import catalog
 from models.data.dataset import TEST, TRAIN, VALIDATION, Dataset
 from models.errors import InputError
-from models.experiment.experiment import Experiment
-from models.experiment.randomness import generator
 
 
 @dataclass(frozen=True, eq=False)

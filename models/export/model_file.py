@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from models.config.experiment import Experiment
 from models.data.dataset import Dataset
-from models.experiment.experiment import Experiment
-from models.experiment.plan import plan
+from models.plan import plan
 from models.training.backend import keras
 from models.training.stock import layer_calls
 

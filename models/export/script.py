@@ -4,9 +4,9 @@ import itertools
 
 from models.augment.draws import active
 from models.augment.keras_code import layers_code
-from models.experiment.plan import Plan
 from models.export.script_data import data_code
 from models.export.script_loading import loading_code
+from models.plan import Plan
 from models.training.stock import Call, layer_calls, optimizer_call
 
 _LINE = 110

@@ -1,9 +1,9 @@
 """The part of a script that cuts the data into sets. From the same data, it cuts them as `split` does."""
 
+from models.config.randomness import seed_for
 from models.data.split import chosen_classes
-from models.experiment.plan import Plan
-from models.experiment.randomness import seed_for
 from models.export.script_loading import Loading
+from models.plan import Plan
 
 _STRATIFIED = '''\
 def stratified(rows):

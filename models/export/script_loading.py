@@ -4,8 +4,8 @@ import pprint
 from dataclasses import dataclass, field
 
 from models.data import collection
-from models.experiment.plan import Plan
 from models.export.own_pictures import Pictures, pictures_of, prepared_pictures
+from models.plan import Plan
 
 _KERAS = {"digits": "mnist", "fashion": "fashion_mnist", "fashion-mnist": "fashion_mnist"}
 

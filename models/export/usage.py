@@ -1,6 +1,6 @@
 """The few lines that put an exported model to work."""
 
-from models.experiment.plan import Plan
+from models.plan import Plan
 
 
 def usage_code(plan: Plan) -> str:

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from models.experiment.experiment import Experiment
+from models.config.experiment import Experiment
 from models.lessons.parts import Claim, needed_by
 from models.lessons.trained import Trained
 

@@ -2,9 +2,9 @@
 
 import importlib
 
-from models.analysis.lesson_titles import LESSON_FILES
 from models.errors import InputError
 from models.lessons.parts import Lesson
+from models.lessons.titles import LESSON_FILES
 
 LESSONS: dict[int, Lesson] = {
     number: importlib.import_module(f"models.lessons.{path.stem}").LESSON

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from models.analysis.words import figure
 from models.lessons import reading
 from models.lessons.figures import Lines, loss_curves
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import CLOTHES, MISLABELLED, SMALL
 from models.lessons.trained import Trained
 from models.lessons.words import ACCURACY_OPTIONS, by_size, moved
+from models.words import figure
 
 TINY = SMALL.replace(train_size=300, layers="conv 1, pool, pool, pool", learning_rate=0.02)
 PLENTY = SMALL.replace(train_size=1500, epochs=12, learning_rate=0.002)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.experiment.experiment import MODELS, Experiment
+from models.config.experiment import MODELS, Experiment
 from models.lessons import reading
 from models.lessons.figures import Bars, Dots, Strips
 from models.lessons.parts import Claim, Control, Finding, Lesson, View

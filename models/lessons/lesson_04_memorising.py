@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from models.analysis.inside import Memorisation, memorisation
 from models.data.split import split
+from models.inspection.answers import Memorisation, memorisation
 from models.lessons import reading
 from models.lessons.figures import Images, Lines
 from models.lessons.parts import Claim, Control, Finding, Lesson, View

@@ -1,12 +1,12 @@
 """Capacity."""
 
-from models.experiment.plan import plan
 from models.lessons import reading
 from models.lessons.figures import Bars
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import CLOTHES
 from models.lessons.trained import Trained, gain, loss_saved
 from models.lessons.words import ACCURACY_OPTIONS, against, contrast
+from models.plan import plan
 
 BIG_HEAD, SMALL_HEAD, STARVED = (CLOTHES.replace(dense_width=units) for units in (256, 24, 2))
 NAMES = {

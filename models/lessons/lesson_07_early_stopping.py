@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from models.analysis.words import count, figure
 from models.early_stopping import EarlyStopping
 from models.lessons import reading
 from models.lessons.figures import Lines, loss_curves
@@ -10,6 +9,7 @@ from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import AUGMENTED, MISLABELLED
 from models.lessons.trained import Trained, loss_saved
 from models.lessons.words import ACCURACY_OPTIONS, accuracy_answer, compared
+from models.words import count, figure
 
 STOPPED = MISLABELLED.replace(patience=5)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.experiment.randomness import generator
+from models.config.randomness import generator
 from models.lessons import reading
 from models.lessons.figures import Dots, Units
 from models.lessons.parts import Claim, Control, Finding, Lesson, View

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.analysis.inside_weights import NEAR_ZERO, sparsity
+from models.inspection.weights import NEAR_ZERO, sparsity
 from models.lessons import reading
 from models.lessons.figures import Histogram
 from models.lessons.parts import Claim, Control, Finding, Lesson, View

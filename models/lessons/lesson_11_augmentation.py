@@ -3,8 +3,8 @@
 import numpy as np
 
 from models.augment.preview import training_preview
+from models.config.experiment import Experiment
 from models.data.split import split
-from models.experiment.experiment import Experiment
 from models.lessons import reading
 from models.lessons.figures import Images
 from models.lessons.parts import Claim, Control, Finding, Lesson, View

@@ -2,8 +2,8 @@
 
 from itertools import accumulate, pairwise
 
-from models.augment.presets import PRESETS
-from models.experiment.setting import Value
+from models.config.presets import PRESETS
+from models.config.setting import Value
 from models.lessons import reading
 from models.lessons.figures import Bars, loss_curves
 from models.lessons.parts import Claim, Control, Finding, Lesson, View

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from models.analysis.lesson_titles import LESSON_TITLES
-from models.experiment.experiment import Experiment
+from models.config.experiment import Experiment
 from models.lessons.figures import Figure
+from models.lessons.titles import LESSON_TITLES
 from models.lessons.trained import Trained
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.polynomial import legendre
 from threadpoolctl import threadpool_limits
 
-from models.experiment.randomness import generator
+from models.config.randomness import generator
 
 POINTS, NEW_POINTS, NOISE = 100, 2000, 0.1
 _STEPS = np.linspace(-1, 1, 400)  # the pixels of a picture

@@ -5,7 +5,7 @@ import hashlib
 from pathlib import Path
 
 from models import home
-from models.analysis.lesson_titles import LESSON_TITLES
+from models.lessons.titles import LESSON_TITLES
 
 
 def lessons_done(owner: str) -> set[int]:

@@ -1,7 +1,7 @@
 """Experiments that several lessons share, so that each is trained once."""
 
-from models.augment.presets import with_preset
-from models.experiment.experiment import Experiment
+from models.config.experiment import Experiment
+from models.config.presets import with_preset
 
 # A quarter of the playground's ConvNet keeps a lesson to a few seconds. Batches of 25 divide every
 # training set; a small last batch would jolt the curves.

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from models.analysis.inside_weights import kernels
+from models.config.experiment import Experiment
 from models.errors import InputError
-from models.experiment.experiment import Experiment
-from models.experiment.plan import Plan, plan
+from models.inspection.weights import kernels
+from models.plan import Plan, plan
 from models.results import Details, Epoch, Run
-from models.running.runner import Runner
+from models.scheduling.runner import Runner
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from models.analysis.words import figure
-from models.experiment.experiment import Experiment
+from models.config.experiment import Experiment
 from models.lessons.parts import Finding, View
 from models.lessons.trained import Trained, gain
+from models.words import figure
 
 ACCURACY_OPTIONS = (
     "It falls by over 5 percentage points",

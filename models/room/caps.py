@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
+from models.config.experiment import Experiment
 from models.errors import InputError
-from models.experiment.experiment import Experiment
-from models.experiment.plan import Plan, plan
+from models.plan import Plan, plan
 
 # Seconds are the plan's estimate for one laptop core, so a cap means the same however busy the machine is.
 RUN_SECONDS = 60

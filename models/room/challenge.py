@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from models.augment.presets import with_preset
+from models.config.experiment import Experiment
+from models.config.presets import with_preset
 from models.errors import InputError
-from models.experiment.experiment import Experiment
 from models.results import Run
 from models.room import store
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from models.experiment.scene import SWITCHES
+from models.config.scene import SWITCHES
 from models.lessons.course import LESSONS
 from models.lessons.parts import Lesson, View
 

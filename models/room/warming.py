@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import psutil
 
-from models.experiment.experiment import Experiment
-from models.experiment.scene import every_combination
+from models.config.experiment import Experiment
+from models.config.scene import every_combination
 from models.home import atomic_write, folder
 from models.lessons.parts import Lesson
-from models.room.network import local_addresses
+from models.scheduling.addresses import local_addresses
 
 _GIGABYTE = 2**30
 

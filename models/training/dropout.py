@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models.experiment.layers import Layer
+from models.network.layers import Layer
 from models.training.backend import Tensor, ops
 
 

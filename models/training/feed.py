@@ -7,8 +7,8 @@ import numpy as np
 
 from models.augment.apply import apply
 from models.augment.draws import epoch_draws
-from models.experiment.plan import Plan
-from models.experiment.randomness import generator
+from models.config.randomness import generator
+from models.plan import Plan
 from models.training.backend import Tensor, compiler, ops
 from models.training.program import ON_GPU
 

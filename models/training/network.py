@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models.experiment.layers import Layer
+from models.network.layers import Layer
 from models.training.backend import Tensor, compiler, keras, ops
 from models.training.stock import initializer, padding
 

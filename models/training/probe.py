@@ -4,8 +4,8 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 
-from models.analysis.inside_weights import by_layer
-from models.experiment.layers import Layer
+from models.inspection.weights import by_layer
+from models.network.layers import Layer
 from models.training import network
 from models.training.backend import ops
 

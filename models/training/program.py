@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.experiment.layers import Layer
-from models.experiment.plan import Plan
-from models.experiment.randomness import seed_for
+from models.config.randomness import seed_for
+from models.network.layers import Layer
+from models.plan import Plan
 from models.training import dropout, network
 from models.training.backend import Tensor, compiler, ops
 from models.training.optimizers import RULES, Rates, constrain

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.data.split import Part
-from models.experiment.plan import Plan
+from models.plan import Plan
 from models.training.backend import Tensor, ops
 from models.training.network import Statistics
 from models.training.program import ON_GPU, Program

@@ -3,10 +3,10 @@
 import operator
 from typing import Any
 
-from models.experiment.experiment import Experiment
-from models.experiment.layers import Layer
-from models.experiment.plan import Plan
-from models.experiment.randomness import seed_for
+from models.config.experiment import Experiment
+from models.config.randomness import seed_for
+from models.network.layers import Layer
+from models.plan import Plan
 
 
 class Call:

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import numpy as np
 
 from models.early_stopping import EarlyStopping
-from models.experiment.plan import Plan
+from models.plan import Plan
 from models.results import Details, Epoch, Run
 from models.training import network
 from models.training.backend import NAME, Tensor, compiler

@@ -10,10 +10,10 @@ from tqdm import tqdm
 
 from models.augment.draws import epoch_draws
 from models.augment.files import drawn_png, notes, picture_names, to_array
-from models.augment.presets import PRESETS
+from models.config.experiment import SETTINGS, TRANSFORMS, Experiment
+from models.config.presets import PRESETS
 from models.data.pictures import MAX_BYTES, read_picture
 from models.errors import InputError
-from models.experiment.experiment import SETTINGS, TRANSFORMS, Experiment
 from overfitlab.flags import add_flags, given_settings
 
 USUAL_COUNT, MAX_COUNT = 8, 100_000

@@ -7,13 +7,13 @@ import sys
 import textwrap
 from pathlib import Path
 
-from models.analysis import report
-from models.analysis.diagnosis import diagnose
-from models.analysis.lesson_titles import LESSON_TITLES
-from models.analysis.reading.reader import MAX_BYTES, read_history
-from models.analysis.sketch import sketch
+from models.config.experiment import SETTINGS
+from models.diagnosis import report
+from models.diagnosis.diagnosis import diagnose
+from models.diagnosis.reading.reader import MAX_BYTES, read_history
+from models.diagnosis.sketch import sketch
 from models.early_stopping import EarlyStopping
-from models.experiment.experiment import SETTINGS
+from models.lessons.titles import LESSON_TITLES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from models.data import collection
 from models.errors import InputError
-from models.experiment.plan import plan
 from models.export.outline import outline
 from models.export.own_pictures import PREPARED, pictures_of, prepared_files
 from models.export.script import script
+from models.plan import plan
 from overfitlab.flags import add_experiment_flags, experiment_from
 
 

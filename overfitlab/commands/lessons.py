@@ -2,13 +2,13 @@
 
 import argparse
 
+from models.config.experiment import SETTINGS, Experiment
 from models.errors import InputError
-from models.experiment.experiment import SETTINGS, Experiment
 from models.lessons.checking import LOOKS, STANDARD_ERRORS, Outcome, check
 from models.lessons.course import LESSONS, lesson_numbered
 from models.lessons.parts import Lesson
 from models.lessons.trained import Trained
-from models.running.runner import Runner
+from models.scheduling.runner import Runner
 from overfitlab.output import progress_bar
 
 _MOST_SEEDS = 1000

@@ -8,11 +8,11 @@ from models.compare.findings import best_of, method, summary
 from models.compare.repeats import METRICS, Repeats
 from models.compare.sweep import Axis, Sweep
 from models.compare.tables import comparison_rows
+from models.config.experiment import Experiment
 from models.data import catalog
 from models.errors import InputError
-from models.experiment.experiment import Experiment
 from models.results import Run
-from models.running import cache
+from models.storage import cache
 from overfitlab.flags import add_experiment_flags, experiment_from
 from overfitlab.output import print_json, progress_bar
 
@@ -77,8 +77,8 @@ def _cached(experiments: list[Experiment], cluster: str) -> list[Run]:
 
 def _train(experiments: list[Experiment], cluster: str) -> list[Run]:
     """Unlike `Runner.run_all`, it goes on past a run that fails."""
-    from models.running.jobs import Watch
-    from models.running.runner import Runner
+    from models.scheduling.jobs import Watch
+    from models.scheduling.runner import Runner
 
     with Runner(cluster) as runner, progress_bar(len(experiments), f"{len(experiments)} runs") as bar:
         jobs = runner.watch(Watch(background=True), experiments)

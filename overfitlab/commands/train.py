@@ -5,11 +5,11 @@ import dataclasses
 import sys
 import time
 
-from models.analysis.diagnosis import diagnose_run
+from models.diagnosis.diagnosis import diagnose_run
 from models.errors import InputError
-from models.experiment.plan import Plan, plan
+from models.plan import Plan, plan
 from models.results import Run
-from models.running import cache
+from models.storage import cache
 from models.training.environment import unused_gpu_notice
 from models.training.failures import explain
 from overfitlab.flags import add_experiment_flags, experiment_from

@@ -2,12 +2,12 @@
 
 import argparse
 
-from models.analysis.words import count
 from models.errors import InputError
 from models.lessons.course import LESSONS, lesson_numbered
 from models.results import Run
 from models.room.warming import check_machine, needed
-from models.running.runner import Runner
+from models.scheduling.runner import Runner
+from models.words import count
 from overfitlab.output import progress_bar
 
 

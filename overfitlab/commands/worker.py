@@ -21,8 +21,8 @@ def run(arguments: argparse.Namespace) -> None:
 async def _work(address: str, processes: int) -> None:
     from distributed import Nanny
 
-    from models.running.cluster import THREADS, configure_dask
-    from models.running.security import security_for
+    from models.scheduling.cluster import THREADS, configure_dask
+    from models.scheduling.security import security_for
 
     security = security_for(address)
     configure_dask()

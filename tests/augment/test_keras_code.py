@@ -8,7 +8,7 @@ import pytest
 from models.augment.apply import apply
 from models.augment.draws import epoch_draws
 from models.augment.keras_code import keras_code
-from models.experiment.experiment import TRANSFORMS, Experiment
+from models.config.experiment import TRANSFORMS, Experiment
 from tests.transforms import AMOUNTS, EVERYTHING
 
 HEIGHT, WIDTH = 40, 48

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from models.augment.label_risks import label_risks
-from models.augment.presets import with_preset
+from models.config.experiment import Experiment
+from models.config.presets import with_preset
 from models.data.split import fitted, split
-from models.experiment.experiment import Experiment
 
 
 def risks(experiment):

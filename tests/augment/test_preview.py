@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from models.augment.preview import training_preview
+from models.config.experiment import TRANSFORMS, Experiment
 from models.data import catalog
 from models.data.dataset import TEST, TRAIN, Dataset
-from models.experiment.experiment import TRANSFORMS, Experiment
-from models.experiment.plan import plan
+from models.plan import plan
 from tests.transforms import AMOUNTS
 
 SIZE = 20

@@ -10,8 +10,8 @@ from scipy import ndimage
 from models.augment.apply import apply, apply_to_picture, to_bytes
 from models.augment.draws import chosen, draw, epoch_draws, sweep
 from models.augment.files import to_image
-from models.augment.presets import PRESETS, preset_of, with_preset
-from models.experiment.experiment import TRANSFORMS, Experiment
+from models.config.experiment import TRANSFORMS, Experiment
+from models.config.presets import PRESETS, preset_of, with_preset
 from tests.transforms import AMOUNTS, EVERYTHING
 
 SHAPE = (21, 34, 3)

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
-from models.experiment.recipes import LADDER
+from models.config.recipes import LADDER
 from tests.drawn import saved
 
 SMALL = "?v=1&dataset=digits&train_size=150&learning_rate=0.005&epochs=20&val_size=200&l2=0.003"

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from models.experiment.scene import SWITCHES
+from models.config.scene import SWITCHES
 from tests.walk import go_to
 
 SMALL = "/?v=1&dataset=digits&train_size=100&val_size=100&width=4&learning_rate=0.005"

@@ -19,7 +19,7 @@ from playwright.sync_api import expect
 from models.data import catalog
 from models.lessons.course import LESSONS
 from models.room import caps, challenge, votes
-from models.running import cache
+from models.storage import cache
 from tests.drawn import pictures_in, zipped
 from tests.server import ROOT, Server, free_port, wait_until
 from tests.tab import Tab, cookie_from, http, printed_links

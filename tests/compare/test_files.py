@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from components.overlay_charts import overlay_charts, run_charts
+from components.charts.overlay import overlay_charts, run_charts
 from models.compare.findings import summary
 from models.compare.repeats import as_repeats, over_seeds
 from models.compare.report import report

@@ -1,14 +1,14 @@
 from streamlit.testing.v1 import AppTest
 
-from components import kept_list
-from components.visitor import Visitor
-from models.running import kept
+from components.compare import kept_list
+from components.session.visitor import Visitor
+from models.storage import kept
 from tests.made_up_runs import SMALL, details, made_up
 
 
 def listing():
-    from components.kept_list import show_kept, warn_of_damage
-    from models.running import kept
+    from components.compare.kept_list import show_kept, warn_of_damage
+    from models.storage import kept
 
     mine = kept.owned_by("guest")
     warn_of_damage(mine)

@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
-from components.sweep_charts import sweep_charts
+from components.compare.sweep_charts import sweep_charts
 from models.compare.findings import summary
 from models.compare.sweep import Axis, Sweep
+from models.config.experiment import SETTINGS
 from models.errors import InputError
-from models.experiment.experiment import SETTINGS
 from tests.made_up_runs import SMALL, made_up
 
 

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from components import download, importer, visitor
+from components.fix import download, importer
+from components.session import visitor
 from models.data import catalog
 from models.data.importing import Options, import_upload
 from tests.drawn import pictures_in, written, zipped

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from models.experiment.recipes import RECIPES
+from models.config.recipes import RECIPES
 from overfitlab.cli import main
 
 

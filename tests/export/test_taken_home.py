@@ -13,17 +13,17 @@ import numpy as np
 import pytest
 
 from models.augment.files import to_image
+from models.config.experiment import Experiment
 from models.data import catalog
 from models.data.dataset import TEST, TRAIN, VALIDATION, Dataset
 from models.data.importing import import_path
 from models.data.public import CIFAR_CLASSES, stored_path
-from models.experiment.experiment import Experiment
-from models.experiment.plan import plan
 from models.export.model_file import saved
 from models.export.own_pictures import prepared_zip
 from models.export.script import script
 from models.export.usage import usage_code
 from models.home import atomic_write
+from models.plan import plan
 from models.training import network
 from models.training.feed import Feed
 from models.training.trainer import train

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from scipy import optimize
 
-from components.lessons.charts import chart
+from components.course.charts import chart
 from models.data.catalog import EMBEDDED
-from models.experiment.plan import plan
 from models.lessons import plane
 from models.lessons.course import LESSONS
 from models.lessons.figures import Images
@@ -16,6 +15,7 @@ from models.lessons.glossary import GLOSSARY
 from models.lessons.progress import lessons_done, mark_done
 from models.lessons.trained import Trained
 from models.lessons.words import compared
+from models.plan import plan
 from models.results import Details, Epoch, Run
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from models.experiment.experiment import Experiment
-from models.experiment.plan import plan
-from models.running.cache import TRAINER_VERSION
+from models.config.experiment import Experiment
+from models.plan import plan
+from models.storage.cache import TRAINER_VERSION
 from models.training.environment import backend_name
 from models.training.trainer import train
 

@@ -12,11 +12,11 @@ import numpy as np
 import pytest
 
 from models.data import catalog, collection
-from models.experiment.plan import plan
 from models.home import HOST
 from models.lessons.progress import lessons_done
+from models.plan import plan
 from models.room import challenge, codes, votes
-from models.running import kept
+from models.storage import kept
 from models.training.backend import keras
 from models.training.stock import stock_model
 

@@ -2,14 +2,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from components import allowance, pace
-from components.visitor import Visitor
-from models.experiment.scene import OPENING, every_combination
+from components.server import quotas as allowance
+from components.session import refresh as pace
+from components.session.visitor import Visitor
+from models.config.scene import OPENING, every_combination
 from models.lessons.course import LESSONS
 from models.results import Run
 from models.room import caps
 from models.room.warming import needed
-from models.running.jobs import Job, Watch
+from models.scheduling.jobs import Job, Watch
 
 LONG = OPENING.replace(train_size=2000, epochs=2000)
 

@@ -10,9 +10,9 @@ import streamlit as st
 from starlette.responses import PlainTextResponse
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
-from components import sharing
-from components.gate import Gate
-from models.room import codes, network
+from components.server import sharing
+from components.server.gate import Gate
+from models.room import codes
 from tests.server import wait_until
 
 
@@ -152,10 +152,10 @@ def test_the_browser_that_opens_at_launch_gets_a_ticket_that_works_once(shared, 
 
 def test_wifi_is_offered_before_containers_and_never_an_interface_that_is_down(monkeypatch):
     listed = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "192.168.1.5", "eth0": "10.0.0.2"}
-    addresses = {
+    interfaces = {
         name: [SimpleNamespace(family=socket.AF_INET, address=each)] for name, each in listed.items()
     }
-    monkeypatch.setattr(network.psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(addresses.psutil, "net_if_addrs", lambda: interfaces)
     states = {name: SimpleNamespace(isup=name != "eth0") for name in listed}
-    monkeypatch.setattr(network.psutil, "net_if_stats", lambda: states)
-    assert network.local_addresses() == ["192.168.1.5", "172.17.0.1"]
+    monkeypatch.setattr(addresses.psutil, "net_if_stats", lambda: states)
+    assert addresses.local_addresses() == ["192.168.1.5", "172.17.0.1"]

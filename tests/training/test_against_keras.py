@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from models.experiment.experiment import Experiment
-from models.experiment.plan import plan
+from models.config.experiment import Experiment
+from models.plan import plan
 from models.training import dropout
 from models.training.backend import keras, ops
 from models.training.stock import stock_model

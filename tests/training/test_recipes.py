@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from models.experiment.plan import plan
-from models.experiment.recipe_sizes import rung, to_fit
-from models.experiment.recipes import LADDER, RECIPES
+from models.config.recipes import LADDER, RECIPES
+from models.data.recipe_sizes import rung, to_fit
 from models.export.outline import outline
+from models.plan import plan
 from models.training.backend import keras
 from models.training.stock import layer_calls
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from models.config.experiment import Experiment
 from models.data import catalog
 from models.data.dataset import TEST, TRAIN, VALIDATION, Dataset
 from models.data.split import split
-from models.experiment.experiment import Experiment
-from models.experiment.plan import plan
+from models.plan import plan
 from models.training import network
 from models.training.trainer import Stopped, Training, train
 

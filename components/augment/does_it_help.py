@@ -1,0 +1,50 @@
+"""The studio's trial: one experiment, trained with its transforms and without."""
+
+import streamlit as st
+
+from components.augment.transform_controls import setting_control
+from components.charts.curves import show_curves
+from components.session.runs import Runs
+from components.text import plain
+from models.compare.change import what_it_did
+from models.config.experiment import Experiment
+from models.data.split import split
+from models.diagnosis.diagnosis import diagnose_run
+
+_MODES = {"fresh": "Fresh in every epoch", "fixed": "One fixed extra copy"}
+
+
+def show_trial(experiment: Experiment) -> None:
+    train = split(experiment).train
+    runs = Runs("studio", [experiment, experiment.without_augmentation()])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"The playground’s network learns from {len(train):,} images of "
+            f"*{plain(train.dataset.title)}*, twice. "
+            "Strong curves are with your transforms; the faint baseline is without.",
+            width=700,
+        )
+        setting_control(
+            experiment, "augment_mode", format_func=_MODES.get, width=200, label_visibility="collapsed"
+        )
+
+    def draw() -> None:
+        augmented, baseline = runs.runs
+        show_curves(augmented, baseline, height=280)
+        with st.container(gap="xsmall"):
+            if effect := what_it_did(baseline, augmented):
+                if runs.finished:
+                    margin = 100 * diagnose_run(augmented).margin
+                    effect += f" One seed, with a margin of error of ±{margin:.1f} points."
+                st.markdown(f"**Without → with.** {effect}")
+            elif augmented.diverged or baseline.diverged:
+                st.markdown("Training diverged, so there is nothing to compare. The playground says why.")
+            runs.show_status()
+
+    runs.live(draw)
+    st.caption(
+        "Both runs share their images and starting weights, and another seed can differ. "
+        "All curves are measured on untransformed images."
+        + " The extra copy also doubles the steps in each epoch."
+        * (experiment.augment_mode == "fixed")
+    )

@@ -1,0 +1,106 @@
+"""Choosing the picture that the studio transforms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+from PIL import Image
+
+from components.augment.transform_controls import edit
+from components.session.visitor import current_visitor
+from components.widgets.controls import bound
+from models.augment.files import to_array
+from models.augment.label_risks import Risk, label_risks
+from models.augment.samples import CREDITS, LONGEST_SIDE, sample_path
+from models.config.experiment import Experiment
+from models.data import catalog
+from models.data.pictures import read_picture
+from models.data.split import Split, split
+
+PHOTO_SIDES = (32, 64, 128, 192, LONGEST_SIDE)
+USUAL_SIDE = 192
+_SEARCHED = 300  # training images, among which the warnings find their examples
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    picture: np.ndarray
+    about: str  # plain text, which may hold a user's words
+    parts: Split | None = None
+
+    def risks(self, experiment: Experiment) -> list[Risk]:
+        if self.parts:
+            train = self.parts.train
+            images, labels = train.take(slice(_SEARCHED)), train.true_labels[:_SEARCHED]
+            return label_risks(experiment, images, labels, self.parts.classes)
+        return label_risks(experiment, self.picture[None], np.zeros(1, int), ("",))
+
+
+def choose_picture(experiment: Experiment) -> Source | None:
+    """None until something is uploaded. An unreadable upload raises `InputError`."""
+    kind = st.segmented_control(
+        "Picture",
+        ["Data set", "Photo", "Upload"],
+        default="Data set",
+        required=True,
+        key="studio_kind",
+        persist_state="session",
+    )
+    if kind == "Data set":
+        return _training_image(experiment)
+    return _sample_photo() if kind == "Photo" else _uploaded_photo()
+
+
+def _training_image(experiment: Experiment) -> Source:
+    titles = catalog.available(current_visitor().id)
+    bound(
+        st.selectbox, "Data set", experiment.dataset, lambda name: edit(dataset=name, classes=""),
+        "studio-dataset", options=list(titles), format_func=titles.get, width=190,
+    )  # fmt: skip
+    number = st.number_input("Image", 1, key="studio_image", persist_state="session", width=130)
+    parts = split(experiment)
+    row = (number - 1) % len(parts.train)
+    label = parts.classes[parts.train.true_labels[row]]
+    return Source(parts.train.take(slice(row, row + 1))[0], f"Training image {row + 1}: {label}", parts)
+
+
+def _sample_photo() -> Source:
+    name = st.selectbox(
+        "Photo",
+        list(CREDITS),
+        format_func=str.capitalize,
+        key="studio_photo",
+        persist_state="session",
+        width=150,
+    )
+    return _shrunk(read_picture(sample_path(name).read_bytes()), CREDITS[name])
+
+
+def _uploaded_photo() -> Source | None:
+    """The last upload, which stays in this session's memory alone."""
+    file = st.file_uploader(
+        "Your picture",
+        help="JPEG, PNG, HEIC, WebP, AVIF, TIFF and more.",
+        width=270,
+        max_upload_size=current_visitor().upload_megabytes,
+        on_change=lambda: st.session_state.pop("studio_upload", None),
+    )
+    if file and "studio_upload" not in st.session_state:
+        st.session_state.studio_upload = read_picture(file.getvalue(), longest_side=LONGEST_SIDE), file.name
+    return _shrunk(*st.session_state.studio_upload) if "studio_upload" in st.session_state else None
+
+
+def _shrunk(photo: Image.Image, about: str) -> Source:
+    side = st.selectbox(
+        "Shrink to",
+        PHOTO_SIDES,
+        PHOTO_SIDES.index(USUAL_SIDE),
+        format_func="{} px".format,
+        help="Networks see small pictures. Crop and blur are measured in pixels of this size.",
+        key="studio_side",
+        persist_state="session",
+        width=120,
+    )
+    photo = photo.copy()
+    photo.thumbnail((side, side), Image.Resampling.LANCZOS)
+    return Source(to_array(photo), about)

@@ -1,0 +1,138 @@
+"""Learning curves of several runs in one chart."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pyarrow as pa
+
+from components.charts.chart import Chart, inert, rows_with, spec_of
+from components.charts.curve_specs import BLUE, ORANGE
+from models.compare.repeats import METRICS, Repeats
+
+Style = tuple[str, tuple[int, ...]]
+# Ten colours and seven dashes give 70 styles before one repeats.
+_COLOURS = (
+    ORANGE,
+    BLUE,
+    "#2a9d8f",
+    "#d6457f",
+    "#9a62d6",
+    "#a8931a",
+    "#7d8290",
+    "#1fa8c9",
+    "#a5684a",
+    "#5fa83a",
+)
+_DASHES = ((1, 0), (7, 3), (2, 2), (9, 3, 2, 3), (13, 4), (4, 4), (7, 2, 2, 2, 2, 2))
+_MOST_POINTS = 200  # on one line
+
+
+def style(index: int) -> Style:
+    return _COLOURS[index % len(_COLOURS)], _DASHES[index % len(_DASHES)]
+
+
+def overlay_charts(lines: Mapping[str, Repeats], parts: Sequence[str] = ("val",)) -> list[Chart]:
+    """Loss and accuracy. `parts` holds "val", "train" or both; the second is drawn faintly."""
+    charts = []
+    for measure in ("loss", "accuracy"):
+        title = METRICS[f"{parts[0]}_{measure}"] + " (training is faint)" * (len(parts) > 1)
+        curves = [
+            (inert(name), line, f"{part}_{measure}", part != parts[0])
+            for part in parts
+            for name, line in lines.items()
+        ]
+        charts.append(_chart(title, curves))
+    return charts
+
+
+def run_charts(line: Repeats) -> list[Chart]:
+    """Training against validation, for a line by itself."""
+    return [
+        _chart(
+            m.capitalize(), [("Validation", line, f"val_{m}", False), ("Training", line, f"train_{m}", False)]
+        )
+        for m in ("loss", "accuracy")
+    ]
+
+
+def _chart(title: str, curves: list[tuple[str, Repeats, str, bool]]) -> Chart:
+    percent = curves[0][2].endswith("accuracy")
+    values = [line.curves(metric) for _, line, metric, _ in curves]
+    # A diverged run leaves the chart, where it would flatten every other line.
+    sound = [v for v, (_, line, _, _) in zip(values, curves, strict=True) if line.scored]
+    ceiling = max([20.0, *(float(v.max()) for v in sound)])
+    last = max(line.experiment.epochs for _, line, _, _ in curves)
+    rows: dict[str, list[Any]] = {"epoch": [0, last], "edge": [0.0, 1.0 if percent else 2.5]}
+    rows |= {name: [None, None] for name in ("name", "faint", "mean", "low", "high")}
+    for (name, _, _, faint), each in zip(curves, values, strict=True):
+        drawn = np.flatnonzero((each <= ceiling).all(0))
+        drawn = drawn[np.linspace(0, len(drawn) - 1, min(len(drawn), _MOST_POINTS)).round().astype(int)]
+        each, nothing = each[:, drawn], [None] * len(drawn)
+        banded = len(each) > 1 and not faint
+        rows["epoch"] += (drawn + 1).tolist()
+        rows["edge"] += nothing
+        rows["name"] += [name] * len(drawn)
+        rows["faint"] += [faint] * len(drawn)
+        rows["mean"] += each.mean(0).tolist()
+        rows["low"] += each.min(0).tolist() if banded else nothing
+        rows["high"] += each.max(0).tolist() if banded else nothing
+    kinds = {"name": pa.string(), "faint": pa.bool_()}
+    table = pa.table({name: pa.array(cells, kinds.get(name, pa.float64())) for name, cells in rows.items()})
+    names = tuple(dict.fromkeys(name for name, *_ in curves))
+    # A long legend would crowd out the curves on the page, where the table has the same key.
+    roomy = len(names) <= (12 if max(map(len, names)) <= 16 else 6)
+    spec = partial(_spec, title, percent, names)
+    return Chart(title, f"{title} by epoch, in {len(names)} lines", spec(roomy), table, partial(spec, True))
+
+
+@lru_cache(maxsize=64)
+def _spec(title: str, percent: bool, names: tuple[str, ...], with_legend: bool) -> dict[str, Any]:
+    colours, dashes = zip(*map(style, range(len(names))), strict=True)
+    label_width = min(220, 7 * max(map(len, names)))
+    legend = alt.Legend(
+        title=None,
+        orient="top",
+        columns=alt.ExprRef(f"max(1, floor(((containerSize()[0] || 680) - 50) / {label_width + 45}))"),
+        labelLimit=label_width + 10,
+        symbolType="stroke",
+        symbolSize=500,
+        symbolStrokeWidth=2.5,
+        symbolOpacity=1,
+        symbolLimit=0,
+        offset=6,
+    )
+    shown = legend if with_legend else None
+    colour = alt.Color("name:N", scale=alt.Scale(domain=list(names), range=list(colours)), legend=shown)
+    x = alt.X(
+        "epoch:Q", title="Epoch", scale=alt.Scale(nice=False), axis=alt.Axis(tickMinStep=1, format=",d")
+    )
+
+    def y(column: str) -> alt.Y:
+        return alt.Y(
+            f"{column}:Q", title=title, axis=alt.Axis(format=".0%" if percent else "~g", tickCount=5)
+        )
+
+    hover = alt.selection_point(
+        name="hover", fields=["name"], on="pointerover", clear="pointerout", empty=False
+    )
+    return spec_of(
+        rows_with("edge").mark_point(opacity=0).encode(x, y("edge")),
+        rows_with("low").mark_area(opacity=0.15).encode(x, y("low"), colour, y2="high:Q"),
+        rows_with("mean")
+        .mark_line(opacity=alt.ExprRef("datum.faint ? 0.35 : 1"))
+        .encode(
+            x,
+            y("mean"),
+            colour,
+            alt.StrokeDash("name:N", scale=alt.Scale(domain=list(names), range=list(dashes)), legend=shown),
+            detail="faint:N",
+            strokeWidth=alt.when(hover)
+            .then(alt.value(4.5))
+            .otherwise(alt.value(2.2 if len(names) <= 12 else 1.4)),
+            tooltip=alt.Tooltip("name:N", title="Run"),
+        )
+        .add_params(hover),
+    )

@@ -1,0 +1,69 @@
+"""Buttons that save histories as CSV and charts as PNG and SVG. Each file is made when it is asked for."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+import streamlit as st
+
+from components.charts.chart import Chart
+from components.charts.overlay import run_charts
+from components.compare.overlay import line_sample
+from models.compare.repeats import Repeats
+from models.compare.report import report
+from models.compare.tables import Rows, histories_csv
+from models.results import Run
+
+_TYPES = {"csv": "text/csv", "html": "text/html", "png": "image/png", "svg": "image/svg+xml"}
+
+
+def offer_run(run: Run, name: str = "run") -> None:
+    """One run's history and its two charts. No test score is in them."""
+    line = Repeats((run,))
+    _offer_files(name, {name: line}, run_charts(line))
+
+
+def offer_comparison(
+    title: str,
+    finding: str,
+    lines: Mapping[str, Repeats],
+    rows: Rows,
+    charts: Sequence[Chart],
+    *,
+    keyed: bool = False,
+) -> None:
+    """`rows` is the table as the page shows it, so what is sealed there is sealed in the report."""
+
+    def html() -> str:
+        samples = [line_sample(index) for index in range(len(rows))] if keyed else []
+        return report(title, finding, lines, rows, {chart.alt: chart.svg() for chart in charts}, samples)
+
+    with st.popover("Download", icon=":material/download:"):
+        _offer_files(title, lines, charts, html)
+
+
+def _offer_files(
+    name: str, lines: Mapping[str, Repeats], charts: Sequence[Chart], html: Callable[[], str] | None = None
+) -> None:
+    empty = not any(run.history for line in lines.values() for run in line.runs)
+
+    def offer(label: str, about: str, kind: str, make: Callable[[], str | bytes]) -> None:
+        file_name = re.sub(r"\W+", "-", f"{name[:40]} {about}".lower()).strip("-") + f".{kind}"
+        st.download_button(
+            label,
+            make,
+            file_name,
+            _TYPES[kind],
+            on_click="ignore",
+            icon=":material/download:",
+            disabled=empty,
+        )
+
+    with st.container(horizontal=True):
+        if html:
+            offer("Report (HTML)", "report", "html", html)
+        offer("History (CSV)", "history", "csv", lambda: histories_csv(lines))
+    for chart in charts:
+        title = chart.title.partition(" (")[0]
+        with st.container(horizontal=True):
+            offer(f"{title} (PNG)", title, "png", chart.png)
+            offer(f"{title} (SVG)", title, "svg", chart.svg)

@@ -1,0 +1,78 @@
+"""Controls for the pages that train many variants of the playground's experiment."""
+
+import streamlit as st
+
+from components.session.visitor import current_visitor
+from components.widgets.all_settings import show_all_settings
+from components.widgets.controls import bound, choice_label
+from models.compare.repeats import MOST_REPEATS
+from models.compare.sweep import Axis
+from models.compare.tables import show_value
+from models.config.experiment import SETTINGS, Experiment
+from models.data import catalog
+
+
+def seeds_control(choices: dict[str, str], least: int) -> int:
+    seeds = {str(count): count for count in range(least, MOST_REPEATS + 1)}.get(choices["seeds"], least)
+    bound(
+        st.number_input, "Seeds", seeds, lambda n: choices.update(seeds=str(n)), f"seeds-from-{least}",
+        min_value=least, max_value=MOST_REPEATS, width=130,
+        help="Each seed draws other images and starting weights. More seeds tell smaller effects from noise.",
+    )  # fmt: skip
+    return seeds
+
+
+def axis_control(choices: dict[str, str], base: Experiment, second: bool = False) -> tuple[str, str]:
+    """The name of a setting to vary, which is empty for none, and its values as text."""
+    which, what = ("vary2", "values2") if second else ("vary", "values")
+    name = choices[which].replace("-", "_")
+    name = name if name in SETTINGS else "" if second else "dropout"
+
+    def choose(name: str) -> None:
+        choices.update(
+            {which: name, what: Axis.suggested(name, base).text if name not in ("", "dataset") else ""}
+        )
+
+    bound(
+        st.selectbox, "And also" if second else "Vary", name, choose, f"sweep-{which}",
+        options=[""] * second + list(SETTINGS), width=200,
+        format_func=lambda name: SETTINGS[name].label if name else "Nothing else",
+    )  # fmt: skip
+    if not name:
+        return "", ""
+    setting, suggested = SETTINGS[name], Axis.suggested(name, base)
+    text, key = choices[what] or suggested.text, f"sweep-{what}-{name}"
+    label = f"Values of {setting.label if setting.label[1:2].isdigit() else setting.label.lower()}"
+    if name == "dataset":
+        options = catalog.available(current_visitor().id)
+        text = choices[what] or ",".join(dict.fromkeys([base.dataset, *catalog.EMBEDDED]))
+    elif setting.choices or isinstance(setting.default, bool):
+        options = {word: choice_label(word) for word in suggested.words}
+    else:
+        help = setting.help + " Write 0.2 for 20%." * (setting.unit == "%")
+        bound(st.text_input, label, text, lambda new: choices.update({what: new}), key, help=help, width=270)
+        return name, text
+    chosen = [word for word in dict.fromkeys(map(str.strip, text.split(","))) if word in options]
+    bound(
+        st.multiselect, label, chosen, lambda new: choices.update({what: ",".join(new) or ","}), key,
+        options=list(options), format_func=options.get, width=270, wrap=False,
+    )  # fmt: skip
+    return name, ",".join(chosen)
+
+
+def show_base(experiment: Experiment, key: str) -> None:
+    """The playground's experiment, open to change."""
+    more = st.expander("Change the experiment", icon=":material/tune:", key=key, on_change="rerun")
+    if more.open:
+        with more:
+            show_all_settings(experiment)
+
+
+def described(experiment: Experiment, *leaving_out: str) -> str:
+    """Such as "Data set: Fashion · Training images: 500"."""
+    names = dict.fromkeys(["dataset", "train_size", *experiment.to_dict(), "epochs"])
+    return " · ".join(
+        f"{SETTINGS[name].label}: {show_value(name, getattr(experiment, name))}"
+        for name in names
+        if name not in leaving_out
+    )

@@ -1,0 +1,72 @@
+"""Where a learner is in the course."""
+
+import streamlit as st
+
+from components.session.visitor import current_visitor
+from components.widgets.lesson_links import PAGE, show_lesson_link
+from models.lessons.course import LESSONS
+from models.lessons.glossary import GLOSSARY
+from models.lessons.progress import lessons_done, mark_done
+
+
+def revealed() -> set[int]:
+    """The lessons whose question was answered or skipped in this tab. A later visit asks it again."""
+    return st.session_state.setdefault("lessons-revealed", set())
+
+
+def reveal(number: int) -> None:
+    revealed().add(number)
+    mark_done(current_visitor().id, number)
+
+
+def start_at_the_top(number: int) -> None:
+    """Streamlit keeps its scroll position when only the query changes. Each new number runs this again."""
+    script = f"document.querySelector('[data-testid=stMain]').scrollTo(0, 0) /* {number} */"
+    st.html(f"<script>{script}</script>", width="content", unsafe_allow_javascript=True)
+
+
+def show_progress() -> None:
+    count = len(lessons_done(current_visitor().id))
+    st.progress(count / len(LESSONS), f"{count} of {len(LESSONS)} lessons done", width=260)
+
+
+def show_overview() -> None:
+    done = lessons_done(current_visitor().id)
+    st.title("The course", anchor=False)
+    st.markdown(
+        "Short lessons, from “what is overfitting?” to curing it. In each you predict what will happen, "
+        "then watch a real experiment decide. No mathematics is needed."
+    )
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        upcoming = min(LESSONS.keys() - done, default=0)
+        if upcoming and st.button(
+            f"{'Continue' if done else 'Start'} with lesson {upcoming}", type="primary"
+        ):
+            st.switch_page(PAGE, query_params={"lesson": str(upcoming)})
+        show_progress()
+    with st.grid(4, min_column_width=260, border=True):
+        for number, lesson in LESSONS.items():
+            with st.container(gap="xxsmall"):
+                icon = ":material/check_circle:" if number in done else ":material/circle:"
+                show_lesson_link(number, f"**{number}\\. {{}}**", icon)
+                st.caption(lesson.summary)
+
+
+def show_neighbours(number: int) -> None:
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        if number - 1 in LESSONS:
+            show_lesson_link(number - 1, "Previous: {}", ":material/arrow_back:")
+        st.page_link(PAGE, label="All lessons", icon=":material/apps:")
+        if number + 1 in LESSONS:
+            show_lesson_link(number + 1, "Next: {}", ":material/arrow_forward:")
+
+
+def show_glossary() -> None:
+    entries = [
+        f"**{term[0].upper()}{term[1:]}.** {meaning}"
+        for term, meaning in sorted(GLOSSARY.items(), key=lambda each: each[0].lower())
+    ]
+    half = -(-len(entries) // 2)
+    left, right = st.expander("Glossary", icon=":material/dictionary:").columns(2, gap="large")
+    left.markdown("\n\n".join(entries[:half]))
+    right.markdown("\n\n".join(entries[half:]))

@@ -1,0 +1,34 @@
+"""One run as it trains: its curves, its images, and what it shows."""
+
+import streamlit as st
+
+from components.charts.curves import show_run_chart
+from components.text import plain
+from components.widgets.previews import show_training_preview
+from models.compare.change import what_changed, what_it_did
+from models.results import Run
+
+
+def show_run_panel(
+    run: Run, baseline: Run | None, *, printed: bool = False, height: int = 320, large: bool = False
+) -> None:
+    loss, accuracy, images = st.columns([5, 5, 2.6])
+    behind = baseline if baseline and baseline.experiment != run.experiment else Run(run.experiment)
+    for column, metric in ((loss, "loss"), (accuracy, "accuracy")):
+        with column:
+            show_run_chart(run, metric, behind, printed=printed, height=height, large=large)
+    with images:
+        if run.state != "failed":
+            epoch = max(1, len(run.history)) if run.experiment.augmented else 1
+            st.caption("What the network gets" + (f" in epoch {epoch}" if run.experiment.augmented else ""))
+            show_training_preview(run.experiment, epoch, columns=4, rows=4)
+
+
+def show_change(run: Run, baseline: Run) -> None:
+    changes = what_changed(baseline.experiment, run.experiment)
+    if not changes:
+        st.markdown("**This run is the baseline.** Change something, and it stays behind as faint curves.")
+        return
+    listed = ", ".join(changes[:5]) + (f" and {len(changes) - 5} more" if len(changes) > 5 else "")
+    together = " All together:" if len(changes) > 1 and run.history and baseline.history else ""
+    st.markdown(f"**Against the baseline: {plain(listed)}.**{together} {what_it_did(baseline, run)}")

@@ -1,0 +1,1 @@
+"""What all visitors share: the gate, the runner and the limits."""

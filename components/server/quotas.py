@@ -1,0 +1,33 @@
+"""Holding guests to their caps on training, across all their panels and tabs."""
+
+import threading
+from collections.abc import Sequence
+from weakref import WeakSet
+
+from components.server.services import runner
+from models.config.experiment import Experiment
+from models.home import HOST
+from models.room.caps import refusals
+from models.scheduling.jobs import Watch
+
+_lock = threading.Lock()
+_watches: WeakSet[Watch] = WeakSet()
+
+
+def refused_for(watch: Watch, wanted: Sequence[Experiment], *, fresh: bool = False) -> dict[Experiment, str]:
+    """The runs that this watch's owner may not start now, with the reasons. Cached ones cost nothing."""
+    new = [each for each in wanted if fresh or each not in watch.jobs]
+    if watch.owner == HOST or not new:
+        return {}
+    with _lock:
+        _watches.add(watch)
+        own = [each for each in _watches if each.owner == watch.owner and (each is watch or each.alive())]
+    under_way = {
+        experiment
+        for each in own
+        for experiment, job in each.jobs.items()
+        if job.run.active and (each is not watch or experiment in wanted)
+    }
+    if not refusals(new, under_way):
+        return {}
+    return refusals([each for each in new if fresh or not runner().cached(each)], under_way)

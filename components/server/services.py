@@ -1,0 +1,35 @@
+"""The one runner that every page and visitor shares."""
+
+import asyncio
+import os
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from components.server.internals import mend_streamlit
+from components.server.sharing import announce
+from models.config.scene import rehearsals
+from models.scheduling.runner import Runner
+
+_lock = threading.Lock()
+_runner: Runner | None = None
+
+
+def runner() -> Runner:
+    global _runner
+    with _lock:
+        if _runner is None:
+            _runner = Runner(os.environ.get("OVERFITLAB_CLUSTER", ""), rehearsals())
+        return _runner
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    """The workers start with the server, and end with it."""
+    mend_streamlit()
+    started = runner()
+    try:
+        announce()
+        yield
+    finally:
+        await asyncio.to_thread(started.close)

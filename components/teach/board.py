@@ -1,0 +1,140 @@
+"""The challenge's leaderboard, and what the test set says of it."""
+
+from functools import cache
+from typing import Any
+
+import altair as alt
+import pyarrow as pa
+import streamlit as st
+
+from components.charts.chart import spec_of
+from components.charts.curve_specs import BLUE, GREY, ORANGE
+from components.course.views import say
+from components.text import plain
+from models.room.challenge import COMPARABLE, Drop, Round, Standing
+
+TOP = 10
+
+
+def show_table(now: Round, viewer: str, most: int | None = TOP) -> None:
+    """The leaders and the viewer: by validation, or by test once that is unsealed."""
+    standings = sorted(now.standings(), key=lambda each: each.place if now.sealed else each.test_place)
+    rows = []
+    for index, each in enumerate(standings):
+        if index < (most or len(standings)) or each.entry.owner == viewer:
+            name = plain(each.name) + " **(you)**" * (each.entry.owner == viewer)
+            row = {"Place": str(each.place), "Name": name, "Validation": f"{each.entry.validation:.0%}"}
+            if now.sealed:
+                rows.append(row | {"Tries": str(each.tries)})
+            else:
+                rows.append(
+                    row | {"Place": f"{each.test_place} {_moved(each)}", "Test": f"{each.entry.test:.1%}"}
+                )
+    st.table(rows, border="horizontal", hide_index=True, alt="The leaderboard")
+
+
+def show_large_board(now: Round) -> None:
+    """For a projector: the leaders, and then a line from each to their place on the test set."""
+    standings = now.standings()
+    on_test = standings if now.sealed else sorted(standings, key=lambda each: each.test_place)
+    rows = []
+    for row, each in enumerate(standings):
+        new_row, entry = on_test.index(each), each.entry
+        left = f"{each.place}. {each.name}\u2003{entry.validation:.0%}"
+        right = f"{entry.test:.1%}\u2003{each.name}"
+        if now.sealed:
+            right = f"{each.tries} {'try' if each.tries == 1 else 'tries'}"
+        if min(row, new_row) < TOP:
+            rows.append(
+                {
+                    "row": min(row, TOP),
+                    "new_row": min(new_row, TOP),
+                    "left": left if row < TOP else "…",
+                    "right": right if new_row < TOP else "…",
+                    "colour": ORANGE if each.place == 1 else BLUE,
+                }
+            )
+    spec = _spec(now.sealed, st.context.theme.type == "dark")
+    alt_text = "The leaders by validation accuracy" + ", and their places on the test set" * (not now.sealed)
+    st.vega_lite_chart(pa.Table.from_pylist(rows), spec, height=470, alt=alt_text)
+
+
+def show_reckoning(now: Round, *, large: bool) -> None:
+    standings = now.standings()
+    leaders = [each.entry for each in standings if each.place == 1]
+    won = now.drop(leaders)
+    who = "The winner" if len(leaders) == 1 else f"The {len(leaders)} joint winners"
+    say(
+        f"{who} scored **{won.validation:.0%}** on validation and **{won.test:.1%}** on the test set.\n\n"
+        f"{_sets(won)}\n\n{_choosing(won, len(now.entries))}",
+        large,
+    )
+    everyone = now.drop([each.entry for each in standings])
+    st.caption(
+        f"Over every player’s best entry, choosing added {100 * everyone.choosing:+.1f} points. "
+        f"The sets’ difference is the mean gap of the {len(now.comparable())} entries within "
+        f"{100 * COMPARABLE:.0f} points of the best test score, winning or not. Later entries were steered "
+        "by validation too, so it holds some overfitting itself. This is one round: another will differ."
+    )
+
+
+def _sets(drop: Drop) -> str:
+    if abs(drop.sets) < 0.0005:
+        return "A typical entry scored the same on both sets."
+    higher, kind = ("higher", "easier") if drop.sets > 0 else ("lower", "harder")
+    points = f"**{100 * abs(drop.sets):.1f} points**"
+    return f"A typical entry scored {points} {higher} on validation, whose images are {kind}."
+
+
+def _choosing(drop: Drop, entries: int) -> str:
+    if entries == 1:
+        return "With one entry nothing was chosen, so choosing added nothing."
+    added, points = f"Choosing the best of {entries} entries added", f"{100 * drop.choosing:.1f} points"
+    if drop.choosing < 0.0005:
+        return f"{added} nothing to that this time ({points})."
+    return (
+        f"{added} :orange[**{points}**] that the test set does not confirm. By that much, the room "
+        "overfitted the validation set."
+    )
+
+
+def _moved(standing: Standing) -> str:
+    up = standing.place - standing.test_place
+    return "" if not up else f":green[▲{up}]" if up > 0 else f":red[▼{-up}]"
+
+
+@cache
+def _spec(sealed: bool, dark: bool) -> dict[str, Any]:
+    def at(share: float) -> dict[str, str]:
+        return {"expr": f"width * {share}"}
+
+    def y(field: str) -> alt.Y:
+        return alt.Y(f"{field}:Q", scale=alt.Scale(domain=[TOP + 0.4, -1.5], nice=False), axis=None)
+
+    left, right = (0.62, 0.68) if sealed else (0.42, 0.54)
+    ink: dict[str, Any] = {
+        "fontSize": 24,
+        "color": "#fafafa" if dark else "#31333f",
+        "limit": at(left - 0.015),
+    }
+    heading = alt.Chart().transform_sample(1).transform_calculate(row="-1.1")
+    layers = [
+        alt.Chart().mark_text(x=at(left), dx=-10, align="right", **ink).encode(y("row"), text="left:N"),
+        alt.Chart().mark_text(x=at(right), dx=10, align="left", **ink).encode(y("new_row"), text="right:N"),
+        heading.mark_text(
+            x=at(left), dx=-10, align="right", text="Validation", fontSize=22, color=GREY
+        ).encode(y("row")),
+    ]
+    if not sealed:
+        lines = (
+            alt.Chart()
+            .mark_rule(strokeWidth=3.5, strokeCap="round")
+            .encode(x=alt.value(at(left)), x2=alt.value(at(right)))
+        )
+        layers += [
+            lines.encode(y("row"), alt.Y2("new_row:Q"), alt.Color("colour:N", scale=None)),
+            heading.mark_text(x=at(right), dx=10, align="left", text="Test", fontSize=22, color=GREY).encode(
+                y("row")
+            ),
+        ]
+    return spec_of(*layers)

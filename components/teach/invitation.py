@@ -1,0 +1,49 @@
+"""The presenter's side of the room page: the way in, and who has come."""
+
+import segno
+import streamlit as st
+
+from components.course.views import say
+from components.server import sharing
+from components.teach.presence import attempt
+from components.text import plain
+from models.room import codes, votes
+
+
+def show_invitation() -> None:
+    addresses = sharing.guest_addresses()
+    if not addresses:
+        st.warning("This computer is on no network. Join one, or start a hotspot, and reload this page.")
+        return
+    picture, words = st.columns([2, 3], gap="large", vertical_alignment="center")
+    with words:
+        st.markdown("##### Join in", anchors=False)
+        instructions = st.container()
+        _show_guests()
+        with st.container(horizontal=True):
+            if st.button("Start presenting", type="primary", icon=":material/co_present:"):
+                st.switch_page("pages/present.py")
+            with st.popover("Manage", icon=":material/settings:"):
+                address = (
+                    st.selectbox("This computer’s address", addresses) if addresses[1:] else addresses[0]
+                )
+                st.code(sharing.join_link(address), None, wrap_lines=True)
+                st.button(
+                    "New join code",
+                    help="Every guest must join again. They keep what is theirs.",
+                    on_click=attempt,
+                    args=(lambda: codes.renew(join=True),),
+                )
+                st.button(
+                    "Clear all votes", help="For a new audience.", on_click=attempt, args=(votes.clear,)
+                )
+    with instructions:
+        say(f"Scan the code, or open **{plain(address)}** and type", large=True)
+        st.markdown(f"##### :primary[{codes.current().join}]", anchors=False)
+    qr = segno.make(sharing.join_link(address)).png_data_uri(scale=16, border=3, light="white")
+    picture.image(qr, width="stretch", alt="The join link as a QR code")
+
+
+@st.fragment(run_every=1)
+def _show_guests() -> None:
+    say(f"Guests here: **{sharing.guests_here()}**", large=True)

@@ -1,0 +1,104 @@
+"""A lesson's question put to the room: the ballot, the count so far, and the tally."""
+
+from functools import cache
+from typing import Any
+
+import altair as alt
+import pyarrow as pa
+import streamlit as st
+
+from components.charts.chart import spec_of
+from components.charts.curve_specs import BLUE
+from components.course.views import say
+from components.server.sharing import guests_here, is_shared
+from components.session.visitor import current_visitor
+from components.teach.presence import attempt
+from components.teach.stage import stage
+from models.lessons.parts import Lesson
+from models.room import votes
+from models.words import count
+
+
+def letter(option: int) -> str:
+    return chr(ord("A") + option)
+
+
+def cast_vote(lesson: Lesson, option: int) -> None:
+    """Votes count only while the presenter shows the question, so none comes after the reveal."""
+    if _is_open(lesson):
+        attempt(votes.cast, lesson.number, current_visitor().id, option)
+    else:
+        st.toast("The vote has closed.")
+
+
+def count_prediction(lesson: Lesson, option: int) -> None:
+    """A guest's first answer on the lesson's own page is their vote. That page then gives the answer away."""
+    visitor = current_visitor()
+    if not visitor.is_host and _is_open(lesson) and votes.vote_of(lesson.number, visitor.id) is None:
+        cast_vote(lesson, option)
+
+
+def show_question(lesson: Lesson) -> None:
+    say(f"**{lesson.question}**", large=True)
+    for index, option in enumerate(lesson.options):
+        with st.container(border=True):
+            say(f":primary[**{letter(index)}**] &emsp; {option}", large=True)
+    if is_shared():
+        _show_count(lesson)
+
+
+def show_ballot(lesson: Lesson) -> None:
+    st.markdown(lesson.question)
+    chosen = votes.vote_of(lesson.number, current_visitor().id)
+    for index, option in enumerate(lesson.options):
+        st.button(
+            f"**{letter(index)}** &ensp; {option}",
+            f"vote-{lesson.number}-{index}",
+            on_click=cast_vote,
+            args=(lesson, index),
+            type="primary" if index == chosen else "secondary",
+            width="stretch",
+        )
+    if chosen is not None:
+        st.caption(f"You voted {letter(chosen)}. You can change it until the presenter moves on.")
+
+
+def show_tally(lesson: Lesson, *, large: bool) -> None:
+    counts = votes.tally(lesson.number, len(lesson.options))
+    say(lesson.question, large)
+    for index, (option, cast) in enumerate(zip(lesson.options, counts, strict=True)):
+        share = cast / max(1, sum(counts))
+        text = f":primary[**{letter(index)}**] &emsp; {option} &emsp; **{count(cast, 'vote')}** ({share:.0%})"
+        if not large:
+            st.progress(share, text)
+            continue
+        with st.container(gap=None):
+            say(text, large)
+            st.vega_lite_chart(
+                pa.table({"share": [share]}), _bar(), height=50, alt=f"{share:.0%} of the votes"
+            )
+
+
+def outcome(lesson: Lesson, answer: int) -> str:
+    counts = votes.tally(lesson.number, len(lesson.options))
+    return f"{counts[answer]} of {sum(counts)} predicted it." if is_shared() and any(counts) else ""
+
+
+@st.fragment(run_every=1)
+def _show_count(lesson: Lesson) -> None:
+    cast = sum(votes.tally(lesson.number, len(lesson.options)))
+    say(
+        f":gray[Vote on your phone. **{count(cast, 'vote')}** so far; guests here: {guests_here()}.]",
+        large=True,
+    )
+
+
+def _is_open(lesson: Lesson) -> bool:
+    slide = stage.slide
+    return bool(slide and (slide.topic, slide.kind) == (lesson.number, "question"))
+
+
+@cache
+def _bar() -> dict[str, Any]:
+    x = alt.X("share:Q", scale=alt.Scale(domain=[0, 1]), axis=None)
+    return spec_of(alt.Chart().mark_bar(color=BLUE, size=28, cornerRadius=4).encode(x))

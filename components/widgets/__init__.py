@@ -1,0 +1,1 @@
+"""Controls and small panels that several places use."""

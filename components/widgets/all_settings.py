@@ -1,0 +1,119 @@
+"""Every setting of an experiment, a group at a time, and the network that they make."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from components.session.state import change_experiment, current_experiment
+from components.session.visitor import current_visitor
+from components.widgets.controls import bound, control
+from models.config.experiment import NETWORK, Experiment, settings_in
+from models.config.setting import Setting, Value
+from models.data import catalog
+from models.data.split import chosen_classes
+from models.errors import InputError
+from models.network.layer_list import layer_text
+from models.network.layers import Layer
+from models.plan import plan
+
+GROUPS = ("Data", "Network", "Remedies", "Training", "Augmentation")
+
+
+def show_all_settings(experiment: Experiment) -> None:
+    for group, tab in zip(GROUPS, st.tabs(GROUPS, on_change="rerun", key="settings-group"), strict=True):
+        if tab.open:
+            with tab:
+                grid = st.grid(4, min_column_width=200)
+                for setting in settings_in(group):
+                    if _matters(setting.name, experiment):
+                        with grid.container():
+                            _show_setting(setting, experiment)
+                if group == NETWORK:
+                    _show_summary(experiment)
+
+
+def _matters(name: str, experiment: Experiment) -> bool:
+    own_list = bool(experiment.layers.strip())
+    return {
+        **dict.fromkeys(("width", "depth", "dense_width", "dense_depth"), not own_list),
+        **dict.fromkeys(("min_delta", "restore_best"), experiment.patience > 0),
+        "fold": experiment.folds > 1,
+        "max_norm": experiment.constraint == "max-norm",
+        "momentum": experiment.optimizer == "sgd",
+        "weight_decay": experiment.optimizer == "adamw",
+    }.get(name, True)
+
+
+def _show_setting(setting: Setting, experiment: Experiment) -> None:
+    key, value = f"setting-{setting.name}", getattr(experiment, setting.name)
+    if setting.name == "dataset":
+        titles = catalog.available(current_visitor().id)
+        bound(
+            st.selectbox,
+            setting.label,
+            value,
+            lambda name: change_experiment(dataset=name, classes=""),
+            key,
+            options=list(titles),
+            format_func=titles.get,
+            help="Add more on the data sets page.",
+        )
+    elif setting.name == "classes":
+        dataset = catalog.load(experiment.dataset)
+        bound(
+            st.multiselect,
+            setting.label,
+            chosen_classes(experiment, dataset) if value else [],
+            _choose_classes,
+            key,
+            options=range(len(dataset.classes)),
+            format_func=dataset.classes.__getitem__,
+            placeholder="All",
+        )
+    else:
+        options: dict[str, Any] = {"placeholder": layer_text(experiment)} if setting.name == "layers" else {}
+        control(setting, value, partial(_change, setting.name), key, **options)
+
+
+def _change(name: str, value: Value) -> None:
+    change_experiment(**{name: value} | ({"fold": 0} if name == "folds" else {}))
+
+
+def _choose_classes(numbers: list[int]) -> None:
+    """One class is no task, so the first choice brings a second with it."""
+    if len(numbers) == 1:
+        numbers = [] if current_experiment().classes else [*numbers, int(numbers[0] == 0)]
+    change_experiment(classes=" ".join(map(str, sorted(numbers))))
+
+
+def _show_summary(experiment: Experiment) -> None:
+    try:
+        planned = plan(experiment)
+    except InputError:
+        return  # the run's status gives the reason
+    st.markdown(f"**The network** has {planned.parameters:,} parameters.")
+    rows = [
+        {
+            "Layer": _described(layer),
+            "Output shape": " × ".join(map(str, layer.shape)),
+            "Parameters": f"{layer.parameters:,}",
+        }
+        for layer in planned.layers
+    ]
+    st.table(rows, border="horizontal")
+
+
+def _described(layer: Layer) -> str:
+    kernel = "×".join(map(str, layer.kernel_shape[:2]))
+    return {
+        "input": "Image",
+        "pad": "Padding",
+        "conv": f"Convolution {kernel}, ReLU",
+        "pool": "Average pool" if layer.average else "Max pool",
+        "flatten": "Flatten",
+        "dense": "Dense, ReLU",
+        "output": "Output, one score for each class",
+        "norm": "Batch norm",
+        "dropout": f"Dropout {layer.rate:g}",
+    }[layer.kind]

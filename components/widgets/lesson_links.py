@@ -1,0 +1,20 @@
+"""Links to the lessons."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from models.lessons.titles import LESSON_TITLES
+
+PAGE = "pages/learn.py"
+
+
+def show_lesson_link(number: int, label: str = "{}", icon: str | None = None) -> None:
+    """It keeps the visitor's session, which a Markdown link would not. The title fills the label's braces."""
+    st.page_link(
+        PAGE, label=label.format(LESSON_TITLES[number]), icon=icon, query_params={"lesson": str(number)}
+    )
+
+
+def show_lesson_links(numbers: Iterable[int]) -> None:
+    st.markdown(" · ".join(f"[{LESSON_TITLES[number]}](learn?lesson={number})" for number in numbers))

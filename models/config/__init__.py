@@ -1,0 +1,1 @@
+"""What an experiment is: its settings, its link, and the named sets of settings."""

@@ -1,0 +1,1 @@
+"""Reading a pair of learning curves, and the verdict on them."""

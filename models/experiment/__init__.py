@@ -1,1 +1,0 @@
-"""What an experiment is: its settings, its network and its link."""

@@ -1,0 +1,53 @@
+"""A network's weights and feature maps, as figures and as pictures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.network.layers import Layer
+
+NEAR_ZERO = 0.001  # gradient steps carry a weight back and forth across zero, so none is exactly there
+_BINS = 61  # odd, so that one is centred on zero
+
+
+def by_layer(layers: Sequence[Layer], weights: Sequence[np.ndarray]) -> list[list[np.ndarray]]:
+    """Each layer's part of `Details.weights`: a kernel and a bias, batch norm's four arrays, or none."""
+    remaining = iter(weights)
+    counts = [4 if layer.kind == "norm" else len(layer.trainable_shapes) for layer in layers]
+    return [[next(remaining) for _ in range(count)] for count in counts]
+
+
+def kernels(layers: Sequence[Layer], weights: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
+    """The weights that penalties and constraints act on, by the name of their layer."""
+    pairs = zip(layers, by_layer(layers, weights), strict=True)
+    return {layer.name: own[0] for layer, own in pairs if layer.kernel_shape}
+
+
+def sparsity(*arrays: np.ndarray) -> float:
+    """The share of these weights that are within `NEAR_ZERO` of zero."""
+    small = sum(np.count_nonzero(np.abs(array) < NEAR_ZERO) for array in arrays)
+    return float(small / sum(array.size for array in arrays))
+
+
+def histograms(arrays: Sequence[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The centres of common bins that hold every weight, and each array's share in them."""
+    reach = max(NEAR_ZERO, *(float(np.abs(array).max()) for array in arrays))
+    counted = [np.histogram(array, _BINS, (-reach, reach)) for array in arrays]
+    edges = counted[0][1]
+    return (edges[:-1] + edges[1:]) / 2, [counts / counts.sum() for counts, _ in counted]
+
+
+def filter_pictures(layers: Sequence[Layer], weights: Sequence[np.ndarray], most: int = 64) -> np.ndarray:
+    """What each unit of the first weighted layer looks for: grey is zero, and all share one scale."""
+    kernel = next(iter(kernels(layers, weights).values()))
+    if kernel.ndim == 2:  # a dense unit has a weight for every pixel
+        kernel = kernel.reshape(*[layer.shape for layer in layers if len(layer.shape) == 3][-1], -1)
+    filters = np.moveaxis(kernel, -1, 0)[:most]
+    return np.round(127.5 + 127.5 * filters / max(np.abs(filters).max(), NEAR_ZERO)).astype("uint8")
+
+
+def map_pictures(maps: np.ndarray, most: int = 32) -> np.ndarray:
+    """One image's (height, width, filters) activations, a picture per filter, each scaled to its own peak."""
+    maps = np.moveaxis(maps, -1, 0)[:most, ..., None]
+    peaks = maps.max(axis=(1, 2, 3), keepdims=True)
+    return np.round(255 * maps / np.where(peaks > 0, peaks, 1)).astype("uint8")

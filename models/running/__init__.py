@@ -1,1 +1,0 @@
-"""Queueing runs on worker processes and keeping their results."""

@@ -1,0 +1,1 @@
+"""Queueing runs on worker processes."""

@@ -1,0 +1,149 @@
+"""The connection to a Dask cluster: our own local one, or somebody else's."""
+
+import contextlib
+import importlib
+import logging
+import os
+import pickle
+import signal
+import tempfile
+import threading
+import uuid
+from collections.abc import Callable
+from typing import Any
+
+import dask
+from distributed import Client, KilledWorker, LocalCluster
+
+from models.data.dataset import Dataset
+from models.scheduling import worker
+from models.scheduling.security import security_for
+from models.training.environment import use_gpu, worker_count
+from models.training.failures import WorkerLost
+
+THREADS = 8  # one training at a time computes; the others hold paused trainings and short jobs
+
+_CONFIG = {
+    # The plain HTTP ports that Dask always opens answer nothing.
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+    # The runner places and retries work itself, and a sleeping laptop's workers are not dead.
+    "distributed.scheduler.allowed-failures": 0,
+    "distributed.scheduler.work-stealing": False,
+    "distributed.scheduler.worker-ttl": None,
+    # Monitoring that would keep an idle app busy.
+    "distributed.scheduler.active-memory-manager.start": False,
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "2s",
+    "distributed.admin.system-monitor.interval": "10s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.worker.memory.monitor-interval": "10s",
+    "distributed.worker.preload": [__name__],
+    "logging": {"distributed": "critical", "tornado": "critical"},
+}
+
+
+def configure_dask() -> None:
+    """For this process and the workers that it starts."""
+    dask.config.set(_CONFIG)
+    _silence_dask()
+
+
+def _silence_dask() -> None:
+    for name in ("distributed", "distributed.client", "distributed.scheduler", "tornado.application"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+
+
+def dask_setup(process: Any) -> None:
+    """Dask calls this in each of our workers. Pages come before training, and the parent takes Ctrl-C."""
+    use_gpu(int(os.environ.get("OVERFITLAB_SLOT", process.name)))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(3)
+
+
+class Cluster:
+    def __init__(self, address: str, on_event: Callable[[Any], None]) -> None:
+        """With no address, start workers that only this process holds the keys to."""
+        self._resources = contextlib.ExitStack()
+        self.topic = f"overfitlab-{uuid.uuid4().hex}"
+        self._alive: set[str] = set()
+        _silence_dask()
+        if address:
+            self.client = Client(address, set_as_default=False, timeout=10, security=security_for(address))
+        else:
+            self.client = Client(self._resources.enter_context(self._local()), set_as_default=False)
+        self._resources.callback(self.client.close)
+        self.client.subscribe_topic(self.topic, lambda event: on_event(event[1]))
+
+    def _local(self) -> LocalCluster:
+        configure_dask()
+        return LocalCluster(
+            n_workers=worker_count(),
+            threads_per_worker=THREADS,
+            host="127.0.0.1",
+            protocol="tls",
+            security=True,
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            memory_limit=0,
+            local_directory=self._resources.enter_context(
+                tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+            ),
+            silence_logs=logging.CRITICAL,
+        )
+
+    def workers(self) -> set[str]:
+        """The workers' addresses. Raises `OSError` once the scheduler is gone."""
+        if self.client.status != "running":
+            raise OSError("the connection was closed")
+        self._alive = set(self.client.nthreads())
+        return self._alive
+
+    def run(self, address: str, function: str, dataset: Dataset | None, *arguments: Any) -> Any:
+        """Call `module:name` on one worker and wait for it. A worker is sent each data set once."""
+        try:
+            return self._result(address, dataset and dataset.digest, function, arguments)
+        except worker.MissingData:
+            try:
+                [sent] = self.client.scatter(
+                    [dataset], workers=[address], hash=False, direct=False, timeout=5
+                )
+            except Exception as error:
+                raise WorkerLost from error
+            return self._result(address, sent, function, arguments)
+
+    def steer(self, address: str, token: str, rank: int) -> None:
+        with contextlib.suppress(Exception):  # a worker that cannot be reached is noticed by `run`
+            self.client.run(worker.steer, token, rank, workers=[address])
+
+    def restart(self, address: str) -> None:
+        with contextlib.suppress(Exception):  # somebody else's worker may have no nanny to restart it
+            self.client.restart_workers([address], timeout=30)
+
+    def _result(self, address: str, data: Any, function: str, arguments: tuple[Any, ...]) -> Any:
+        # A nested function travels by value and the rest as bytes, so the scheduler needs none of our code.
+        def task(data: Any, call: bytes) -> Any:
+            importlib.import_module("overfitlab")  # puts `models` on the path
+            return importlib.import_module("models.scheduling.worker").with_data(data, *pickle.loads(call))
+
+        if self.client.status != "running":
+            raise WorkerLost
+        future = self.client.submit(
+            task, data, pickle.dumps((function, *arguments)), workers=[address], pure=False
+        )
+        done = threading.Event()
+        future.add_done_callback(lambda _: done.set())
+        while address in self._alive and not done.wait(0.5):
+            pass
+        if future.status == "finished" or (
+            future.status == "error" and not isinstance(future.exception(), KilledWorker)
+        ):
+            return future.result()
+        future.release()
+        raise WorkerLost
+
+    def close(self) -> None:
+        self._alive = set()
+        with contextlib.suppress(Exception):
+            self._resources.close()

@@ -1,0 +1,109 @@
+"""The warm workers: connecting, loading the backend on each, and noticing when one goes."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from models.config.experiment import Experiment
+from models.data import catalog
+from models.errors import InputError
+from models.storage import cache
+
+if TYPE_CHECKING:
+    from models.scheduling.cluster import Cluster
+
+_RETRY_SECONDS = 3
+
+
+class Pool:
+    def __init__(
+        self,
+        address: str,
+        rehearse: Sequence[Experiment],
+        on_event: Callable[[Any], None],
+        wake: Callable[[], None],
+    ) -> None:
+        self.address, self._rehearse, self._on_event, self._wake = address, rehearse, on_event, wake
+        self.cluster: Cluster | None = None
+        self.ready: dict[str, str] = {}  # worker → what it trains on; replaced as a whole
+        self.engines = cache.known_engines(address)
+        self.problem = ""  # why nothing can be trained
+        self._seen: set[str] = set()
+        self._lock, self._loading = threading.Lock(), threading.Lock()
+        self._retry_at = 0.0
+
+    def refresh(self) -> None:
+        """Connect if need be, start warming new workers, and forget lost ones."""
+        try:
+            if not self.cluster:
+                if time.monotonic() < self._retry_at:
+                    return
+                from models.scheduling.cluster import Cluster  # slow, so not until the app is up
+
+                self.cluster, self.problem = Cluster(self.address, self._on_event), ""
+            workers = self.cluster.workers()
+        except Exception as error:
+            where = (
+                f"The cluster at {self.address} cannot be reached"
+                if self.address
+                else "The workers did not start"
+            )
+            self.problem = str(error) if isinstance(error, InputError) else f"{where} ({error})."
+            self._retry_at, workers = time.monotonic() + _RETRY_SECONDS, set()
+            self.close()
+        with self._lock:
+            self.ready = {address: engine for address, engine in self.ready.items() if address in workers}
+            new, self._seen = workers - self._seen, set(workers)
+        for address in new:
+            threading.Thread(target=self._warm, args=(self.cluster, address), daemon=True).start()
+
+    def forget(self, address: str) -> None:
+        """Give a lost worker no more work. Should it still be there, the next refresh warms it again."""
+        with self._lock:
+            self.ready = {other: engine for other, engine in self.ready.items() if other != address}
+            self._seen.discard(address)
+        self._wake()
+
+    def replace(self, address: str) -> None:
+        """Restart an idle worker, unless the others are all starting too."""
+        with self._lock:
+            others = {other: engine for other, engine in self.ready.items() if other != address}
+            if self.cluster and (others or len(self._seen) == 1):
+                self.ready = others
+                threading.Thread(target=self._restart, args=(self.cluster, address), daemon=True).start()
+
+    def _restart(self, cluster: "Cluster", address: str) -> None:
+        cluster.restart(address)
+        self.forget(address)
+
+    def close(self) -> None:
+        cluster, self.cluster = self.cluster, None
+        if cluster:
+            cluster.close()
+
+    def _warm(self, cluster: "Cluster", address: str) -> None:
+        # The app's workers load in turn, which leaves a core for the page and brings its first point sooner.
+        turn = self._loading if self._rehearse and not self.address else contextlib.nullcontext()
+        try:
+            with turn:
+                engine = cluster.run(address, "models.scheduling.worker:start", None)
+        except Exception as error:
+            if self.cluster and not self.ready:
+                reason = str(error) or "its process ended"
+                self.problem = (
+                    reason if isinstance(error, InputError) else f"The trainer did not load: {reason}."
+                )
+            return
+        with self._lock:
+            self.ready, self.problem = self.ready | {address: engine}, ""
+            if self.engines != (engines := sorted(set(self.ready.values()))):
+                self.engines = engines
+                cache.remember_engines(engines, self.address)
+        self._wake()
+        if self._rehearse:
+            time.sleep(0.1)  # lets a waiting run reach the worker first
+            with contextlib.suppress(Exception):  # only a head start
+                dataset = catalog.load(self._rehearse[0].dataset)
+                cluster.run(address, "models.scheduling.worker:rehearse", dataset, self._rehearse)

@@ -1,0 +1,1 @@
+"""Finished runs on disk: the cache, and the runs that people keep."""

@@ -1,0 +1,108 @@
+import hashlib
+import random
+
+import pytest
+
+from models.compare.change import what_changed, what_it_did
+from models.config.experiment import MODELS, SETTINGS, Experiment
+from models.config.links import from_query, to_query
+from models.config.scene import OPENING, every_combination, with_switches
+from models.errors import InputError
+from models.plan import plan
+from models.results import Epoch, Run
+
+
+def random_value(setting, rng):
+    if setting.choices:
+        return rng.choice(setting.choices)
+    if isinstance(setting.default, bool):
+        return rng.random() < 0.5
+    if isinstance(setting.default, str):
+        return rng.choice(["", "a & b=c", "conv 8, pool"])
+    return type(setting.default)(rng.uniform(setting.low, setting.high))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_link_gives_its_experiment_back(seed):
+    rng = random.Random(seed)
+    chosen = rng.sample([each for each in SETTINGS.values() if each.name != "fold"], 15)
+    experiment = Experiment(**{each.name: random_value(each, rng) for each in chosen})
+    assert from_query(to_query(experiment)) == experiment
+
+
+def test_the_defaults_that_links_and_stored_runs_rely_on_have_not_changed():
+    released = sorted((name, each.default) for name, each in SETTINGS.items() if each.default)
+    assert hashlib.sha256(repr(released).encode()).hexdigest()[:12] == "9973afbbef01"
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ({"dropout": "2"}, "from 0 to 0.95"),
+        ({"dropout": "nan"}, "from 0 to 0.95"),
+        ({"epochs": "1.5"}, "whole number"),
+        ({"optimizer": "magic"}, "one of adam"),
+        ({"batch_norm": "perhaps"}, "on or off"),
+        ({"dropuot": "0.1"}, "no setting"),
+        ({"v": "2"}, "newer"),
+        ({"fold": "3"}, "below the number of folds"),
+    ],
+)
+def test_a_bad_link_names_its_fault(query, cause):
+    with pytest.raises(InputError, match=cause):
+        from_query(query)
+
+
+def test_the_ready_made_networks_have_their_known_sizes():
+    assert [plan(Experiment(**each)).parameters for each in MODELS.values()] == [108_618, 99_710]
+
+
+@pytest.mark.parametrize(
+    ("where", "rates"),
+    [("standard", [0.2, 0.2, 0.4]), ("input", [0.4]), ("dense", [0.4]), ("all", [0.4] * 4)],
+)
+def test_where_dropout_goes(where, rates):
+    assert [x.rate for x in plan(Experiment(dropout=0.4, dropout_where=where)).layers if x.rate] == rates
+
+
+def test_marks_confine_a_remedy_to_their_layers():
+    text = "conv 4 l1, pool dropout*0.5, conv 4 norm, dense 8 l1 dropout"
+    layers = plan(Experiment(layers=text, l1=0.1, l2=0.2, dropout=0.4, batch_norm=True)).layers
+    assert [each.name for each in layers if each.l1] == ["conv1", "dense1"]
+    assert [each.name for each in layers if each.l2] == ["conv1", "conv2", "dense1", "output"]
+    assert [each.rate for each in layers if each.rate] == [0.2, 0.4]
+    assert [each.kind for each in layers].count("norm") == 1
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"depth": 4}, "shrunk to 1×1"),
+        ({"pooling": "none", "width": 256, "dense_width": 4096}, "too many for memory"),
+        (
+            {"resolution": 128, "width": 64, "batch_size": 4096, "train_size": 5000, "dense_width": 8},
+            "GB of memory",
+        ),
+        ({"layers": "dense 8, conv 4"}, "cannot follow"),
+        ({"layers": "conv four"}, "not understood"),
+        ({"train_size": 99_999}, "9,000 images for training"),
+        ({"classes": "3"}, "at least two classes"),
+    ],
+)
+def test_an_impossible_experiment_is_explained(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        plan(Experiment(**changes))
+
+
+def test_the_five_switches_make_32_experiments():
+    assert len(set(every_combination())) == 32
+
+
+def test_a_change_is_put_in_words_with_its_margin_of_error():
+    def run(accuracy):
+        return Run(OPENING, "finished", (Epoch(1, 0, 1, 0.5, accuracy, 0, 1, 0.5),))
+
+    changed = what_changed(OPENING, with_switches("Dropout", "Augmentation"))
+    assert changed == ["augmentation none → gentle", "dropout 0 → 0.5"]
+    assert "within the margin of error" in what_it_did(run(0.88), run(0.89))
+    assert what_it_did(run(0.88), run(0.94)) == "Validation accuracy 88.0% → 94.0% and loss 0.50 → 0.50."

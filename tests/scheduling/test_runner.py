@@ -1,0 +1,161 @@
+"""The runner on real worker processes. The tests share two workers, and the faults come last."""
+
+import time
+import urllib.error
+import urllib.request
+
+import psutil
+import pytest
+from distributed import Client
+
+from models import home as store
+from models.config.experiment import Experiment
+from models.scheduling.jobs import Job, Watch, in_turn
+from models.scheduling.runner import Runner
+from tests.server import wait_until
+
+QUICK = Experiment(
+    dataset="digits", train_size=100, val_size=100, epochs=5, width=4, dropout=0.3, rotation=10
+)
+ENDLESS = QUICK.replace(epochs=2000, copies=10)
+MEDIUM = QUICK.replace(epochs=300)
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OVERFITLAB_WORKERS", "2")
+        patch.setenv("OVERFITLAB_HOME", str(tmp_path_factory.mktemp("runner")))
+        with Runner() as started:
+            yield started
+
+
+@pytest.fixture
+def runner(shared):
+    wait_until(lambda: len(shared.pool.ready) == 2)
+    return shared
+
+
+def start(runner, experiment, **options):
+    watch = Watch(**options)
+    return watch, runner.watch(watch, [experiment])[0]
+
+
+def result(job):
+    wait_until(lambda: not job.run.active, 200)
+    return job.run
+
+
+def worker_process(runner, address):
+    return psutil.Process(runner.pool.cluster.run(address, "os:getpid", None))
+
+
+def test_a_run_streams_its_epochs_and_is_then_cached(runner):
+    _, job = start(runner, MEDIUM)
+    early = wait_until(lambda: job.run.history)
+    run = result(job)
+    assert len(early) < len(run.history) == 300
+    assert run.history[: len(early)] == early
+    again = start(runner, MEDIUM)[1].run
+    assert (run.cached, again.cached, again.history) == (False, True, run.history)
+    assert runner.details(again).val_probabilities.shape == (100, 10)
+
+
+def test_thirty_requests_cause_one_training(runner):
+    jobs = [start(runner, QUICK, owner=f"guest {number}")[1] for number in range(30)]
+    assert len(set(jobs)) == 1
+    assert result(jobs[0]).state == "finished"
+
+
+def test_a_newer_change_replaces_a_run_unless_somebody_else_waits(runner):
+    watch, first = start(runner, ENDLESS)
+    other, _ = start(runner, ENDLESS, owner="guest")
+    wait_until(lambda: first.run.history)
+    runner.watch(watch, [QUICK])
+    assert first.run.state == "running"
+    runner.watch(other, [QUICK])
+    assert first.run.state == "stopped"
+    result(watch.jobs[QUICK])
+    assert runner.cached(ENDLESS) is None
+
+
+def test_a_guest_cannot_stop_a_run_that_another_wants(runner):
+    (mine, job), (theirs, _) = (start(runner, ENDLESS, owner=owner) for owner in ("a", "b"))
+    runner.stop(theirs)
+    assert (theirs.jobs[ENDLESS].run.state, job.run.state) == ("stopped", "running")
+    runner.stop(mine)
+    assert job.run.state == "stopped"
+
+
+def test_the_host_goes_first_and_paused_guests_lose_nothing(runner):
+    guests = [start(runner, ENDLESS.replace(seed=seed), owner=f"guest {seed}") for seed in range(3)]
+    wait_until(lambda: all(job.run.history for _, job in guests[:2]))
+    assert runner.place(guests[2][1]) == 1
+    assert result(start(runner, QUICK)[1]).state == "finished"
+    lengths = [len(job.run.history) for _, job in guests]
+    assert lengths[2] == 0
+    wait_until(lambda: all(len(guests[i][1].run.history) > lengths[i] for i in (0, 1)))
+    for watch, _ in reversed(guests):
+        runner.stop(watch)
+
+
+def test_owners_take_turns():
+    jobs = [Job(None, watches=[Watch(owner)], rank=2) for owner in "aaabbc"] + [Job(None, watches=[Watch()])]
+    order = in_turn(jobs, {"a": 5.0, "b": 1.0})
+    assert [job.watches[0].owner for job in order] == ["host", "c", "b", "a", "b", "a", "a"]
+
+
+def test_an_impossible_run_fails_with_its_reason(runner):
+    assert "shrunk" in start(runner, QUICK.replace(depth=5))[1].run.message
+
+
+def test_a_run_is_shown_even_if_the_store_cannot_be_written(runner):
+    store.folder("cache").parent.mkdir(parents=True)
+    store.folder("cache").write_text("not a folder")
+    run = result(start(runner, QUICK)[1])
+    assert run.state == "finished"
+    assert "could not be saved" in run.message
+    assert runner.details(run)
+
+
+def test_nobody_else_can_use_or_read_the_local_cluster(runner):
+    cluster = runner.pool.cluster
+    address = cluster.client.scheduler.address
+    with pytest.raises(OSError, match=r"Timed out|closed"):
+        Client(address.replace("tls://", "tcp://"), timeout=1)
+    processes = [psutil.Process(), *(worker_process(runner, each) for each in runner.pool.ready)]
+    ports = [
+        each.laddr for process in processes for each in process.net_connections() if each.status == "LISTEN"
+    ]
+    assert {each.ip for each in ports} == {"127.0.0.1"}
+    for each in ports:
+        for path in ("info/main/workers.html", "json/identity.json", "metrics"):
+            with pytest.raises((urllib.error.URLError, ConnectionError)):
+                urllib.request.urlopen(f"http://127.0.0.1:{each.port}/{path}", timeout=10)
+
+
+def test_suspended_workers_carry_on(runner):
+    _, job = start(runner, MEDIUM)
+    wait_until(lambda: job.run.history)
+    process = worker_process(runner, job.worker)
+    process.suspend()
+    time.sleep(3)
+    assert job.run.state == "running"
+    process.resume()
+    assert (result(job).state, job.failures) == ("finished", 0)
+
+
+def test_a_killed_worker_is_retried_and_fresh_workers_give_the_same_curve(runner):
+    """Rule 4: one curve comes from a well-used worker that shares the machine, the other from a new one."""
+    neighbour, _ = start(runner, ENDLESS)
+    watch, job = start(runner, MEDIUM)
+    expected = result(job).history
+    runner.stop(neighbour)
+
+    processes = [worker_process(runner, each) for each in runner.pool.ready]
+    [job] = runner.watch(watch, [MEDIUM], fresh=[MEDIUM])
+    wait_until(lambda: job.run.history)
+    for process in processes:
+        process.kill()
+    assert result(job).history == expected
+    assert job.failures >= 1
