@@ -13,6 +13,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from components.server import sharing
 from components.server.gate import Gate
 from models.room import codes
+from models.scheduling import addresses
 from tests.server import wait_until
 
 
