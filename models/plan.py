@@ -9,7 +9,8 @@ from models.data import catalog
 from models.data.dataset import Dataset
 from models.data.split import Split, image_shape, split
 from models.errors import InputError
-from models.network.layers import Layer, build_layers
+from models.network.base import Layer
+from models.network.building import build_layers
 
 MOST_PARAMETERS = 60_000_000
 MOST_MEMORY = 6 * 2**30

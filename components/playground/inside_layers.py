@@ -9,6 +9,7 @@ from components.session.probing import probe
 from components.text import plain
 from components.widgets.previews import show_mosaic, show_picture
 from models.inspection.weights import NEAR_ZERO, filter_pictures, kernels, map_pictures, sparsity
+from models.network.layers import Convolution
 from models.words import percent
 
 _ACROSS = 8
@@ -39,7 +40,7 @@ def show_filters(net: Trained) -> None:
 
 def show_feature_maps(net: Trained) -> None:
     val, names = net.plan.split.val, net.plan.split.classes
-    convolutions = [layer for layer in net.plan.layers if layer.kind == "conv"]
+    convolutions = [layer for layer in net.plan.layers if isinstance(layer, Convolution)]
     chosen, maps = st.columns([1, 6], gap="medium")
     with maps:
         show_filters(net)

@@ -10,7 +10,7 @@ from models.config.experiment import Experiment
 from models.config.recipes import CIFAR, LADDER, RECIPES
 from models.data.recipe_sizes import to_fit
 from models.errors import InputError
-from models.network.layers import build_layers
+from models.network.building import build_layers
 from models.plan import plan
 from models.words import count
 

@@ -14,7 +14,6 @@ from models.data import catalog
 from models.data.split import chosen_classes
 from models.errors import InputError
 from models.network.layer_list import layer_text
-from models.network.layers import Layer
 from models.plan import plan
 
 GROUPS = ("Data", "Network", "Remedies", "Training", "Augmentation")
@@ -95,25 +94,10 @@ def _show_summary(experiment: Experiment) -> None:
     st.markdown(f"**The network** has {planned.parameters:,} parameters.")
     rows = [
         {
-            "Layer": _described(layer),
+            "Layer": layer.label,
             "Output shape": " × ".join(map(str, layer.shape)),
             "Parameters": f"{layer.parameters:,}",
         }
         for layer in planned.layers
     ]
     st.table(rows, border="horizontal")
-
-
-def _described(layer: Layer) -> str:
-    kernel = "×".join(map(str, layer.kernel_shape[:2]))
-    return {
-        "input": "Image",
-        "pad": "Padding",
-        "conv": f"Convolution {kernel}, ReLU",
-        "pool": "Average pool" if layer.average else "Max pool",
-        "flatten": "Flatten",
-        "dense": "Dense, ReLU",
-        "output": "Output, one score for each class",
-        "norm": "Batch norm",
-        "dropout": f"Dropout {layer.rate:g}",
-    }[layer.kind]

@@ -117,7 +117,7 @@ def _written(call: Call) -> str:
 
 def _training(plan: Plan) -> list[str]:
     experiment, count = plan.experiment, len(plan.split.train)
-    normalised = any(layer.kind == "norm" for layer in plan.layers)
+    normalised = any(layer.statistics_shapes for layer in plan.layers)
 
     def first(name: str, size: int) -> str:
         return name + (f"[:{size}]" if size < count else "")

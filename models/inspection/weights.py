@@ -4,23 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models.network.layers import Layer
+from models.network.base import Layer, Weighted, by_layer
 
 NEAR_ZERO = 0.001  # gradient steps carry a weight back and forth across zero, so none is exactly there
 _BINS = 61  # odd, so that one is centred on zero
 
 
-def by_layer(layers: Sequence[Layer], weights: Sequence[np.ndarray]) -> list[list[np.ndarray]]:
-    """Each layer's part of `Details.weights`: a kernel and a bias, batch norm's four arrays, or none."""
-    remaining = iter(weights)
-    counts = [4 if layer.kind == "norm" else len(layer.trainable_shapes) for layer in layers]
-    return [[next(remaining) for _ in range(count)] for count in counts]
-
-
 def kernels(layers: Sequence[Layer], weights: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
     """The weights that penalties and constraints act on, by the name of their layer."""
-    pairs = zip(layers, by_layer(layers, weights), strict=True)
-    return {layer.name: own[0] for layer, own in pairs if layer.kernel_shape}
+    trainable, _ = by_layer(layers, weights)
+    return {layer.name: trainable[layer.name][0] for layer in layers if isinstance(layer, Weighted)}
 
 
 def sparsity(*arrays: np.ndarray) -> float:
@@ -40,8 +33,11 @@ def histograms(arrays: Sequence[np.ndarray]) -> tuple[np.ndarray, list[np.ndarra
 def filter_pictures(layers: Sequence[Layer], weights: Sequence[np.ndarray], most: int = 64) -> np.ndarray:
     """What each unit of the first weighted layer looks for: grey is zero, and all share one scale."""
     kernel = next(iter(kernels(layers, weights).values()))
-    if kernel.ndim == 2:  # a dense unit has a weight for every pixel
-        kernel = kernel.reshape(*[layer.shape for layer in layers if len(layer.shape) == 3][-1], -1)
+    if kernel.ndim == 2:  # a dense unit has a weight for every pixel, or for one after a global pool
+        height, width, channels = [layer.shape for layer in layers if len(layer.shape) == 3][-1]
+        if len(kernel) == channels:
+            height = width = 1
+        kernel = kernel.reshape(height, width, channels, -1)
     filters = np.moveaxis(kernel, -1, 0)[:most]
     return np.round(127.5 + 127.5 * filters / max(np.abs(filters).max(), NEAR_ZERO)).astype("uint8")
 

@@ -6,6 +6,8 @@ from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import DEEP
 from models.lessons.trained import Trained, gain
 from models.lessons.words import ACCURACY_OPTIONS, RISES, contrast, explained
+from models.network.base import Weighted
+from models.network.layers import BatchNorm
 
 NORMED = DEEP.replace(batch_norm=True)
 SHALLOW = DEEP.replace(dense_depth=1, learning_rate=0.1)
@@ -18,8 +20,8 @@ RATES = {
 
 
 def spreads(run: Trained) -> dict[float, float]:
-    kinds = ("norm",) if run.experiment.batch_norm else ("conv", "dense")
-    names = [layer.name for layer in run.plan.layers if layer.kind in kinds]
+    kind = BatchNorm if run.experiment.batch_norm else Weighted
+    names = [layer.name for layer in run.plan.layers[:-1] if isinstance(layer, kind)]
     outputs = run.activations(names, 100)
     return {depth: float(outputs[name].std(0).mean()) for depth, name in enumerate(names, 1)}
 

@@ -5,27 +5,23 @@ from dataclasses import dataclass
 
 from models.config.experiment import Experiment
 from models.errors import InputError
+from models.network.base import Groups, Layer, Weighted
+from models.network.layers import KINDS, Dropout
 
 MOST_LAYERS = 40
 
 # A mark confines that remedy to the marked layers. The remedy's own setting still turns it on.
-_MARK = r"norm|l1|l2|init|constraint|dropout(?:\*(?:0?\.\d+|1))?"
-_SIZE = r"[1-9]\d{0,3}"
-_FORMS = {
-    "pad": rf" {_SIZE}",
-    "conv": rf" {_SIZE}( (?:([1-9]\d?)x\2|padded|{_MARK}))*",
-    "pool": r"( dropout(?:\*(?:0?\.\d+|1))?)?",
-    "dense": rf" {_SIZE}( (?:{_MARK}))*",
-}
+_KERNEL_MARKS = ("norm", "l1", "l2", "init", "constraint")
+_DROPOUTS = {word: kind for word, kind in KINDS.items() if issubclass(kind, Dropout)}
+_DROPOUT_MARK = re.compile(rf"({'|'.join(_DROPOUTS)})(?:\*(0?\.\d+|1))?", re.ASCII)
 
 
 @dataclass(frozen=True)
 class Entry:
-    kind: str
-    size: int  # filters, units, or the side to pad to
-    kernel: int
-    padded: bool
+    kind: type[Layer]
+    text: Groups
     marks: dict[str, float]  # remedy → its share of the setting
+    dropout: type[Dropout]  # the kind that follows it, if any does
 
 
 def layer_text(experiment: Experiment) -> str:
@@ -39,20 +35,25 @@ def layer_text(experiment: Experiment) -> str:
 
 
 def entries(experiment: Experiment) -> list[Entry]:
-    texts = [" ".join(text.lower().replace("×", "x").split()) for text in layer_text(experiment).split(",")]
+    texts = [text.split() for text in layer_text(experiment).lower().replace("×", "x").split(",")]
     if len(texts) > MOST_LAYERS:
         raise InputError(f"A layer list can have at most {MOST_LAYERS} layers.")
-    return [_entry(text, experiment) for text in texts if text]
+    return [_entry(words) for words in texts if words]
 
 
-def _entry(text: str, experiment: Experiment) -> Entry:
-    kind, *words = text.split()
-    if kind not in _FORMS or not re.fullmatch(kind + _FORMS[kind], text, re.ASCII):
-        raise InputError(
-            f"The layer {text[:40]!r} is not understood. Separate layers with commas, and write them like "
-            "'conv 32', 'conv 64 5x5 padded', 'pool' or 'dense 128 dropout'."
-        )
-    size = 0 if kind == "pool" else int(words.pop(0))
-    kernel = next((int(word.split("x")[0]) for word in words if word[0].isdigit()), experiment.kernel)
-    marks = {word.partition("*")[0]: float(word.partition("*")[2] or 1) for word in words}
-    return Entry(kind, size, kernel, experiment.padding or "padded" in words, marks)
+def _entry(words: list[str]) -> Entry:
+    if kind := KINDS.get(words[0]):
+        marks, dropout, rest = {}, Dropout, ""
+        for word in words[1:]:
+            if word in _KERNEL_MARKS and issubclass(kind, Weighted):
+                marks[word] = 1.0
+            elif mark := _DROPOUT_MARK.fullmatch(word):
+                marks["dropout"], dropout = float(mark[2] or 1), _DROPOUTS[mark[1]]
+            else:
+                rest += f" {word}"
+        if kind.syntax is not None and (match := re.fullmatch(kind.syntax, rest, re.ASCII)):
+            return Entry(kind, match.groupdict(), marks, dropout)
+    raise InputError(
+        f"The layer {' '.join(words)[:40]!r} is not understood. Separate layers with commas, and write them "
+        "like 'conv 32', 'conv 64 5x5 stride 2 padded', 'pool', 'global-pool' or 'dense 128 dropout'."
+    )

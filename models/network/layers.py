@@ -1,149 +1,258 @@
-"""The one specification of a network, from which the fast form, the stock Keras form and the summary come."""
+"""The kinds of layer. Each is its mathematics alone; `training.speedups` has the faster forms."""
 
 import math
-from collections import Counter
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from models.config.experiment import Experiment
-from models.errors import InputError
-from models.network.layer_list import Entry, entries
+from models.network.base import SIZE, Groups, Layer, Pass, Shape, Tensor, Weighted
+from models.network.calls import Call
 
-Kind = Literal["input", "pad", "conv", "pool", "flatten", "dense", "output", "norm", "dropout"]
+
+class Input(Layer):
+    word, label = "image", "Image"
+
+    def forward(self, x: Tensor, given: Pass) -> Tensor:
+        return x
+
+    def keras_call(self, experiment: Experiment) -> Call:
+        return Call("Input", self.shape)
 
 
 @dataclass(frozen=True)
-class Layer:
-    kind: Kind  # conv and dense end in ReLU; output gives logits
-    name: str  # the same in every network that has this layer; it seeds the layer's weights
-    shape: tuple[int, ...]  # of one image's output
-    kernel_shape: tuple[int, ...] = ()
-    padded: bool = False
-    average: bool = False
-    initializer: str = "glorot"
-    constraint: str = "none"
-    rate: float = 0.0
-    l1: float = 0.0
-    l2: float = 0.0
+class Padding(Layer):
+    """A black border, up to a square of this side."""
+
+    side: int
+    word, syntax, label = "pad", rf" (?P<side>{SIZE})", "Padding"
+
+    @classmethod
+    def fields_from(cls, text: Groups, experiment: Experiment, shape: Shape) -> dict[str, Any] | None:
+        side = int(text["side"])
+        return {"side": side} if side > min(shape[:2]) else None
 
     @property
-    def trainable_shapes(self) -> list[tuple[int, ...]]:
-        if self.kind == "norm":
-            return [self.shape[-1:]] * 2
-        return [self.kernel_shape, self.shape[-1:]] if self.kernel_shape else []
+    def shape(self) -> Shape:
+        height, width, channels = self.input_shape
+        return max(height, self.side), max(width, self.side), channels
 
     @property
-    def parameters(self) -> int:
-        """As Keras counts them, with batch norm's statistics."""
-        return sum(map(math.prod, self.trainable_shapes)) * (2 if self.kind == "norm" else 1)
+    def border(self) -> tuple[tuple[int, int], ...]:
+        added = [self.shape[axis] - self.input_shape[axis] for axis in (0, 1)]
+        return tuple((each // 2, each - each // 2) for each in added)
+
+    def forward(self, x: Tensor, given: Pass) -> Tensor:
+        return given.ops.pad(x, ((0, 0), *self.border, (0, 0)))
+
+    def keras_call(self, experiment: Experiment) -> Call:
+        return Call("layers.ZeroPadding2D", self.border)
+
+
+@dataclass(frozen=True)
+class Convolution(Weighted):
+    filters: int
+    kernel: int
+    stride: int
+    padding: str  # "same" or "valid"
+    word = "conv"
+    syntax = (
+        rf" (?P<filters>{SIZE})"
+        r"( (?P<kernel>[1-9]\d?)x(?P=kernel)| stride (?P<stride>[1-9])| (?P<padded>padded))*"
+    )
+
+    @classmethod
+    def fields_from(cls, text: Groups, experiment: Experiment, shape: Shape) -> dict[str, Any]:
+        return {
+            "filters": int(text["filters"]),
+            "kernel": int(text["kernel"] or experiment.kernel),
+            "stride": int(text["stride"] or 1),
+            "padding": "same" if text["padded"] or experiment.padding else "valid",
+        }
 
     @property
-    def flops(self) -> int:
-        """The multiplications and additions in one image's forward pass."""
-        return 2 * math.prod(self.kernel_shape) * math.prod(self.shape[:-1]) if self.kernel_shape else 0
-
-
-def build_layers(experiment: Experiment, image_shape: tuple[int, ...], classes: int) -> tuple[Layer, ...]:
-    listed = entries(experiment)
-    stack = _Stack(experiment, image_shape, {mark for entry in listed for mark in entry.marks})
-    if "dropout" not in stack.marked and experiment.dropout_where in ("input", "all"):
-        stack.add_dropout(1)
-    for entry, following in zip(listed, [*listed[1:], None], strict=False):
-        if entry.kind != "dense" and len(stack.shape) == 1:
-            raise InputError(f"A {entry.kind} layer cannot follow a dense one. Put the dense layers last.")
-        getattr(stack, f"add_{entry.kind}")(entry)
-        stack.add_dropout(_dropout_share(experiment, entry, following, "dropout" in stack.marked))
-    stack.flatten()
-    if experiment.dropout and not any(layer.rate for layer in stack.layers):
-        raise InputError("This network has no hidden layer for that dropout. Put dropout on the input.")
-    stack.add_weighted("output", {}, (classes,), (*stack.shape, classes))
-    return tuple(stack.layers)
-
-
-def _dropout_share(experiment: Experiment, entry: Entry, following: Entry | None, marked: bool) -> float:
-    if marked:
-        return entry.marks.get("dropout", 0)
-    before_pool = following is not None and following.kind == "pool"
-    return {
-        "standard": 1 if following is None else 0.5 if entry.kind == "pool" else 0,
-        "input": 0,
-        "dense": entry.kind == "dense",
-        "all": entry.kind != "pad" and not before_pool,
-    }[experiment.dropout_where]
-
-
-class _Stack:
-    def __init__(self, experiment: Experiment, image_shape: tuple[int, ...], marked: set[str]) -> None:
-        self.experiment, self.marked = experiment, marked
-        self.layers = [Layer("input", "image", image_shape)]
-        self.counts: Counter[str] = Counter()
+    def label(self) -> str:
+        stride = f", stride {self.stride}" if self.stride > 1 else ""
+        return f"Convolution {self.kernel}×{self.kernel}{stride}, ReLU"
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        return self.layers[-1].shape
+    def shape(self) -> Shape:
+        lost = self.kernel - 1 if self.padding == "valid" else 0
+        height, width = (math.ceil((side - lost) / self.stride) for side in self.input_shape[:2])
+        return height, width, self.filters
 
-    def add(self, kind: Kind, shape: tuple[int, ...], **details: Any) -> None:
-        self.counts[kind] += 1
-        name = kind if kind in ("flatten", "output") else f"{kind}{self.counts[kind]}"
-        if min(shape) < 1:
-            raise InputError(
-                f"The image has shrunk to {self.shape[0]}×{self.shape[1]} pixels, too small for {name}. "
-                "Use fewer convolutions and pools or a smaller kernel, or pad the convolutions."
-            )
-        self.layers.append(Layer(kind, name, shape, **details))
+    @property
+    def kernel_shape(self) -> Shape:
+        return self.kernel, self.kernel, self.input_shape[-1], self.filters
 
-    def add_pad(self, entry: Entry) -> None:
-        height, width, channels = self.shape
-        if entry.size > min(height, width):
-            self.add("pad", (max(height, entry.size), max(width, entry.size), channels))
+    def forward(self, x: Tensor, given: Pass) -> Tensor:
+        kernel, bias = given.weights[self.name]
+        return given.ops.relu(given.ops.conv(x, kernel, self.stride, self.padding) + bias)
 
-    def add_conv(self, entry: Entry) -> None:
-        height, width, channels = self.shape
-        lost = 0 if entry.padded else entry.kernel - 1
-        shape = (height - lost, width - lost, entry.size)
-        kernel_shape = (entry.kernel, entry.kernel, channels, entry.size)
-        self.add_weighted("conv", entry.marks, shape, kernel_shape, entry.padded)
-
-    def add_pool(self, entry: Entry) -> None:
-        height, width, channels = self.shape
-        if self.experiment.pooling != "none":
-            self.add(
-                "pool", (height // 2, width // 2, channels), average=self.experiment.pooling == "average"
-            )
-
-    def add_dense(self, entry: Entry) -> None:
-        self.flatten()
-        self.add_weighted("dense", entry.marks, (entry.size,), (*self.shape, entry.size))
-
-    def add_dropout(self, share: float) -> None:
-        if rate := round(self.experiment.dropout * share, 6):
-            self.add("dropout", self.shape, rate=rate)
-
-    def flatten(self) -> None:
-        if len(self.shape) > 1:
-            self.add("flatten", (math.prod(self.shape),))
-
-    def add_weighted(
-        self,
-        kind: Kind,
-        marks: dict[str, float],
-        shape: tuple[int, ...],
-        kernel_shape: tuple[int, ...],
-        padded: bool = False,
-    ) -> None:
-        def applies(remedy: str) -> bool:
-            return remedy in marks or remedy not in self.marked
-
-        experiment, hidden = self.experiment, kind != "output"
-        self.add(
-            kind,
-            shape,
-            kernel_shape=kernel_shape,
-            padded=padded,
-            initializer=experiment.initializer if applies("init") else "glorot",
-            constraint=experiment.constraint if hidden and applies("constraint") else "none",
-            l1=experiment.l1 * applies("l1"),
-            l2=experiment.l2 * applies("l2"),
+    def keras_call(self, experiment: Experiment) -> Call:
+        return Call(
+            "layers.Conv2D",
+            self.filters,
+            self.kernel,
+            strides=self.stride if self.stride > 1 else None,
+            padding="same" if self.padding == "same" else None,
+            activation="relu",
+            **self.kernel_options(experiment),
         )
-        if hidden and experiment.batch_norm and applies("norm"):
-            self.add("norm", shape)
+
+
+@dataclass(frozen=True)
+class Pooling(Layer):
+    average: bool
+    word, syntax = "pool", ""
+
+    @classmethod
+    def fields_from(cls, text: Groups, experiment: Experiment, shape: Shape) -> dict[str, Any] | None:
+        return None if experiment.pooling == "none" else {"average": experiment.pooling == "average"}
+
+    @property
+    def label(self) -> str:
+        return "Average pooling" if self.average else "Max pooling"
+
+    @property
+    def shape(self) -> Shape:
+        height, width, channels = self.input_shape
+        return height // 2, width // 2, channels
+
+    def forward(self, x: Tensor, given: Pass) -> Tensor:
+        return given.ops.average_pool(x, 2, 2) if self.average else given.ops.max_pool(x, 2, 2)
+
+    def keras_call(self, experiment: Experiment) -> Call:
+        return Call("layers.AveragePooling2D" if self.average else "layers.MaxPooling2D", 2)
+
+
+class GlobalAveragePooling(Layer):
+    word, syntax, label = "global-pool", "", "Global average pooling"
+
+    @property
+    def shape(self) -> Shape:
+        return self.input_shape[-1:]
+
+    def forward(self, x: Tensor, given: Pass) -> Tensor:
+        return given.ops.mean(x, axis=(1, 2))
+
+    def keras_call(self, experiment: Experiment) -> Call:
+        return Call("layers.GlobalAveragePooling2D")
+
+
+class Flatten(Layer):
+    word, label = "flatten", "Flatten"
+
+    @property
+    def shape(self) -> Shape:
+        return (math.prod(self.input_shape),)
+
+    def forward(self, x: Tensor, given: Pass) -> Tensor:
+        return given.ops.reshape(x, (-1, *self.shape))
+
+    def keras_call(self, experiment: Experiment) -> Call:
+        return Call("layers.Flatten")
+
+
+@dataclass(frozen=True)
+class Dense(Weighted):
+    units: int
+    relu: bool = True  # the output layer has none, and gives logits
+    word, syntax, needs_images = "dense", rf" (?P<units>{SIZE})", False
+
+    @classmethod
+    def fields_from(cls, text: Groups, experiment: Experiment, shape: Shape) -> dict[str, Any]:
+        return {"units": int(text["units"])}
+
+    @property
+    def label(self) -> str:
+        return "Dense, ReLU" if self.relu else "Output, one score for each class"
+
+    @property
+    def shape(self) -> Shape:
+        return (self.units,)
+
+    @property
+    def kernel_shape(self) -> Shape:
+        return self.input_shape[0], self.units
+
+    def forward(self, x: Tensor, given: Pass) -> Tensor:
+        kernel, bias = given.weights[self.name]
+        x = given.ops.add(given.ops.matmul(x, kernel), bias)
+        return given.ops.relu(x) if self.relu else x
+
+    def keras_call(self, experiment: Experiment) -> Call:
+        activation = "relu" if self.relu else None
+        return Call("layers.Dense", self.units, activation=activation, **self.kernel_options(experiment))
+
+
+class BatchNorm(Layer):
+    word, label, needs_images = "norm", "Batch norm", False
+    EPSILON = 1e-3  # Keras's default
+
+    @property
+    def trainable_shapes(self) -> list[Shape]:
+        return [self.shape[-1:]] * 2  # a scale and a shift
+
+    @property
+    def statistics_shapes(self) -> list[Shape]:
+        return [self.shape[-1:]] * 2  # a mean and a variance
+
+    def initializers(self, seed: int) -> list[Call]:
+        return [Call("initializers.Ones"), Call("initializers.Zeros")]
+
+    def forward(self, x: Tensor, given: Pass) -> Tensor:
+        if self.name not in given.statistics:
+            given.statistics[self.name] = list(given.ops.moments(x, axes=list(range(len(self.shape)))))
+        (scale, shift), (mean, variance) = given.weights[self.name], given.statistics[self.name]
+        return given.ops.batch_normalization(x, mean, variance, -1, shift, scale, self.EPSILON)
+
+    def keras_call(self, experiment: Experiment) -> Call:
+        return Call("layers.BatchNormalization")
+
+
+@dataclass(frozen=True)
+class Dropout(Layer):
+    """In a layer list, its word is a mark on the layer before it."""
+
+    rate: float
+    word, needs_images = "dropout", False
+
+    @property
+    def label(self) -> str:
+        return f"Dropout {self.rate:g}"
+
+    @property
+    def mask_shape(self) -> Shape:
+        return self.shape
+
+    def forward(self, x: Tensor, given: Pass) -> Tensor:
+        return x * given.masks[self.name] if given.masks else x
+
+    def keras_call(self, experiment: Experiment) -> Call:
+        return Call("layers.Dropout", self.rate)
+
+    def structure(self) -> Self:
+        return replace(self, rate=0.0)
+
+
+class SpatialDropout(Dropout):
+    """Drops whole feature maps, since a dropped pixel's neighbours say much the same."""
+
+    word, needs_images = "spatial-dropout", True
+
+    @property
+    def label(self) -> str:
+        return f"Spatial dropout {self.rate:g}"
+
+    @property
+    def mask_shape(self) -> Shape:
+        return 1, 1, self.shape[-1]
+
+    def keras_call(self, experiment: Experiment) -> Call:
+        return Call("layers.SpatialDropout2D", self.rate)
+
+
+KINDS: dict[str, type[Layer]] = {
+    kind.word: kind
+    for kind in (Padding, Convolution, Pooling, GlobalAveragePooling, Dense, Dropout, SpatialDropout)
+}

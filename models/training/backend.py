@@ -6,8 +6,6 @@ from typing import Any
 from models.errors import InputError
 from models.training import environment
 
-Tensor = Any
-
 environment.prepare()
 NAME = environment.backend_name()
 if NAME not in ("tensorflow", "jax"):
@@ -20,3 +18,4 @@ except ModuleNotFoundError as error:
 
 keras: Any = importlib.import_module("keras")
 ops = keras.ops
+ON_GPU = bool(compiler.gpu_name())

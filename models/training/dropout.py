@@ -9,21 +9,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models.network.layers import Layer
-from models.training.backend import Tensor, ops
+from models.network.base import Tensor
+from models.network.layers import Dropout
+from models.training.backend import ops
 
 
 def masks(
-    layers: Sequence[Layer], batch_size: int, rates: Tensor, seed: Tensor, step: Tensor
-) -> dict[int, Tensor]:
-    """For each dropout layer, by its index: 0 for a dropped unit, and 1 / (1 − rate) for a kept one."""
+    layers: Sequence[Dropout], batch_size: int, rates: Tensor, seed: Tensor, step: Tensor
+) -> dict[str, Tensor]:
+    """For each layer, by its name: 0 for a dropped unit, and 1 / (1 − rate) for a kept one."""
     found, start = {}, _hash(_hash(seed) + step)
     for index, layer in enumerate(layers):
-        if layer.kind == "dropout":
-            start, shape = _hash(start + 1), (batch_size, *layer.shape)
-            bits = _top_bits(_hash(ops.arange(math.prod(shape), dtype="int32") + start), 24)
-            kept = ops.cast(bits, "float32") >= rates[index] * 2.0**24
-            found[index] = ops.reshape(ops.cast(kept, "float32") * (1 / (1 - rates[index])), shape)
+        start, shape = _hash(start + 1), (batch_size, *layer.mask_shape)
+        bits = _top_bits(_hash(ops.arange(math.prod(shape), dtype="int32") + start), 24)
+        kept = ops.cast(bits, "float32") >= rates[index] * 2.0**24
+        found[layer.name] = ops.reshape(ops.cast(kept, "float32") * (1 / (1 - rates[index])), shape)
     return found
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from models.augment.apply import apply
 from models.augment.draws import epoch_draws
 from models.config.randomness import generator
+from models.network.base import Tensor
 from models.plan import Plan
-from models.training.backend import Tensor, compiler, ops
-from models.training.program import ON_GPU
+from models.training.backend import ON_GPU, compiler, ops
 
 # XLA compiles for one shape, so transforms always take this many values at once, whatever the set's size.
 _TRANSFORM_VALUES = 2**22 if ON_GPU else 2**17

@@ -69,7 +69,7 @@ def halved(x: Any) -> list[Any]:
 
 
 def fused_batch_norm(x: Any, scale: Any, shift: Any, statistics: Any, epsilon: float) -> tuple[Any, Any]:
-    """A single kernel for `network.batch_norm`, four times as fast, which `keras.ops` does not reach."""
+    """A single kernel for batch norm, four times as fast, which `keras.ops` does not reach."""
     mean, variance = statistics or (None, None)
     x, mean, variance = tf.compat.v1.nn.fused_batch_norm(
         x, scale, shift, mean, variance, epsilon, is_training=not statistics

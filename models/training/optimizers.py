@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from models.training.backend import Tensor, ops
+from models.network.base import Tensor
+from models.training.backend import ops
 
 EPSILON = 1e-7
 BETA_1, BETA_2, RHO = 0.9, 0.999, 0.9
@@ -15,12 +16,12 @@ class Rates(NamedTuple):
     max_norm: Tensor
 
 
-# Each rule takes and returns the weights and its running averages. `step` counts from 1.
+# Each rule takes and returns the weights and the optimiser's variables. `step` counts from 1.
 Update = tuple[Tensor, list[Tensor]]
 
 
-def adam(weights: Tensor, averages: list[Tensor], gradient: Tensor, step: Tensor, rates: Rates) -> Update:
-    first, second = averages
+def adam(weights: Tensor, variables: list[Tensor], gradient: Tensor, step: Tensor, rates: Rates) -> Update:
+    first, second = variables
     first = first + (gradient - first) * (1 - BETA_1)
     second = second + (ops.square(gradient) - second) * (1 - BETA_2)
     size = rates.learning_rate * ops.sqrt(1 - ops.power(BETA_2, step)) / (1 - ops.power(BETA_1, step))
@@ -28,17 +29,17 @@ def adam(weights: Tensor, averages: list[Tensor], gradient: Tensor, step: Tensor
     return weights - first * size / (ops.sqrt(second) + EPSILON), [first, second]
 
 
-def sgd(weights: Tensor, averages: list[Tensor], gradient: Tensor, step: Tensor, rates: Rates) -> Update:
-    velocity = averages[0] * rates.momentum - gradient * rates.learning_rate
+def sgd(weights: Tensor, variables: list[Tensor], gradient: Tensor, step: Tensor, rates: Rates) -> Update:
+    velocity = variables[0] * rates.momentum - gradient * rates.learning_rate
     return weights + velocity, [velocity]
 
 
-def rmsprop(weights: Tensor, averages: list[Tensor], gradient: Tensor, step: Tensor, rates: Rates) -> Update:
-    second = RHO * averages[0] + (1 - RHO) * ops.square(gradient)
+def rmsprop(weights: Tensor, variables: list[Tensor], gradient: Tensor, step: Tensor, rates: Rates) -> Update:
+    second = RHO * variables[0] + (1 - RHO) * ops.square(gradient)
     return weights - rates.learning_rate * gradient / ops.sqrt(second + EPSILON), [second]
 
 
-# The rule, and how many running averages it keeps.
+# The rule, and how many variables it keeps.
 RULES = {"adam": (adam, 2), "sgd": (sgd, 1), "rmsprop": (rmsprop, 1)}
 
 

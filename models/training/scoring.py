@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.data.split import Part
+from models.network.base import Arrays, Tensor
 from models.plan import Plan
-from models.training.backend import Tensor, ops
-from models.training.network import Statistics
-from models.training.program import ON_GPU, Program
+from models.training.backend import ON_GPU, ops
+from models.training.program import Program
 
 # Few enough activations at once to stay in a CPU's cache; a GPU wants as many as it can get.
 _VALUES_AT_ONCE = 2**28 if ON_GPU else 2**20
@@ -25,7 +25,7 @@ class Score:
 @dataclass(frozen=True)
 class Measurement:
     weights: Tensor
-    statistics: list[Statistics]
+    statistics: Arrays
     train: Score
     val: Score
 
@@ -35,7 +35,7 @@ class Scorer:
         """`check` is called between compiled pieces, and raises to stop the work."""
         self.plan, self.program, self.check = plan, program, check
         train, val = plan.split.train, plan.split.val
-        calibrated = plan.calibration_size if any(layer.kind == "norm" for layer in plan.layers) else 0
+        calibrated = plan.calibration_size if any(layer.statistics_shapes for layer in plan.layers) else 0
         self.calibration = self._chunks(calibrated, (train, slice(calibrated))) if calibrated else []
         self.size = max(1, _VALUES_AT_ONCE // max(plan.activations))
         self.chunks = self._chunks(self.size, (train, slice(calibrated, plan.scored)), (val, slice(None)))
@@ -43,8 +43,8 @@ class Scorer:
     def measure(self, weights: Tensor) -> Measurement:
         """Running averages lag far behind in a short run and would fake a gap, so batch norm's statistics
         are recomputed. The pass that finds them scores its images just as inference with them would."""
-        outputs = [self.program.calibrate(*chunk, weights, []) for chunk in self.calibration]
-        statistics = outputs[0][2] if outputs else []
+        outputs = [self.program.calibrate(*chunk, weights, {}) for chunk in self.calibration]
+        statistics = outputs[0][2] if outputs else {}
         losses, probabilities = self._outputs(self.chunks, weights, statistics, outputs)
         count, sets = self.plan.scored, self.plan.split
         train = _score(losses[:count], probabilities[:count], sets.train.labels[:count])
@@ -61,7 +61,7 @@ class Scorer:
         self,
         chunks: list[tuple[Tensor, Tensor]],
         weights: Tensor,
-        statistics: list[Statistics],
+        statistics: Arrays,
         outputs: list[Tensor],
     ) -> tuple[np.ndarray, np.ndarray]:
         for chunk in chunks:

@@ -7,12 +7,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import numpy as np
 
 from models.early_stopping import EarlyStopping
+from models.network.base import Tensor
 from models.plan import Plan
 from models.results import Details, Epoch, Run
 from models.training import network
-from models.training.backend import NAME, Tensor, compiler
+from models.training.backend import NAME, ON_GPU, compiler
 from models.training.feed import Feed
-from models.training.program import ON_GPU, State, program_for
+from models.training.program import TrainState, program_for
 from models.training.scoring import Measurement, Scorer
 
 DEVICE = f"GPU ({compiler.gpu_name()})" if ON_GPU else "CPU"
@@ -31,7 +32,7 @@ class Training:
     def __init__(self, plan: Plan, stopped: Callable[[], bool] = lambda: False) -> None:
         self.plan, self.stopped = plan, stopped
         self.program = program_for(plan)
-        self.state, self.knobs = self.program.start(plan)
+        self.state, self.hyperparameters = self.program.start(plan)
         self.feed, self.scorer = Feed(plan), Scorer(plan, self.program, self._check)
         self.history: list[Epoch] = []
         self.progress = 0.0
@@ -51,7 +52,7 @@ class Training:
                 epoch, share, batches = piece
                 self._check()
                 coming = feeder.submit(next, pieces, None)
-                self.state = self.program.train(*batches, self.state, self.knobs)
+                self.state = self.program.train(*batches, self.state, self.hyperparameters)
                 self.progress = (epoch - 1 + share) / self.plan.experiment.epochs
                 if pending and (pending.done() or share == 1):
                     yield pending.result()
@@ -92,11 +93,11 @@ class Training:
             for number, batches in enumerate(self.feed.pieces(epoch, size), 1):
                 yield epoch, min(1, number * size / self.plan.epoch_size), batches
 
-    def _measure(self, number: int, state: State) -> Epoch:
+    def _measure(self, number: int, state: TrainState) -> Epoch:
         experiment, measured = self.plan.experiment, self.scorer.measure(state.weights)
         train, val = measured.train, measured.val
         penalty = (
-            float(self.program.penalty(state.weights, self.knobs.penalty))
+            float(self.program.penalty(state.weights, self.hyperparameters.penalty))
             if experiment.l1 or experiment.l2
             else 0
         )

@@ -62,16 +62,17 @@ def test_the_ready_made_networks_have_their_known_sizes():
     [("standard", [0.2, 0.2, 0.4]), ("input", [0.4]), ("dense", [0.4]), ("all", [0.4] * 4)],
 )
 def test_where_dropout_goes(where, rates):
-    assert [x.rate for x in plan(Experiment(dropout=0.4, dropout_where=where)).layers if x.rate] == rates
+    layers = plan(Experiment(dropout=0.4, dropout_where=where)).layers
+    assert [each.rate for each in layers if each.word == "dropout"] == rates
 
 
 def test_marks_confine_a_remedy_to_their_layers():
     text = "conv 4 l1, pool dropout*0.5, conv 4 norm, dense 8 l1 dropout"
     layers = plan(Experiment(layers=text, l1=0.1, l2=0.2, dropout=0.4, batch_norm=True)).layers
-    assert [each.name for each in layers if each.l1] == ["conv1", "dense1"]
-    assert [each.name for each in layers if each.l2] == ["conv1", "conv2", "dense1", "output"]
-    assert [each.rate for each in layers if each.rate] == [0.2, 0.4]
-    assert [each.kind for each in layers].count("norm") == 1
+    assert [each.name for each in layers if getattr(each, "l1", 0)] == ["conv1", "dense1"]
+    assert [each.name for each in layers if getattr(each, "l2", 0)] == ["conv1", "conv2", "dense1", "output"]
+    assert [each.rate for each in layers if each.word == "dropout"] == [0.2, 0.4]
+    assert [each.word for each in layers].count("norm") == 1
 
 
 @pytest.mark.parametrize(

@@ -93,9 +93,9 @@ def write_case(folder, experiment):
     np.save(folder / "val.npy", val.images / np.float32(1 if experiment.raw_pixels else 255))
     if folder.name in EXACT:
         orders = [Feed(planned).order(epoch + 1) for epoch in range(experiment.epochs)]
-        unmeasured = [
-            (np.zeros(n.shape[-1]), np.ones(n.shape[-1])) for n in planned.layers if n.kind == "norm"
-        ]
+        unmeasured = {
+            n.name: [np.zeros(n.shape[-1]), np.ones(n.shape[-1])] for n in planned.layers if n.word == "norm"
+        }
         flat = network.initial_weights(planned.layers, experiment.seed)
         np.savez(folder / "start.npz", orders, *network.keras_weights(planned.layers, flat, unmeasured))
     if folder.name == "prepared":

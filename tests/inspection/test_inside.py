@@ -70,7 +70,7 @@ def test_the_probe_gives_each_layer_of_the_keras_model_and_the_trainers_answers(
     for layer, theirs in zip(planned.layers[1:], model.layers, strict=True):
         x = theirs(x)
         np.testing.assert_allclose(found[layer.name], x, rtol=1e-3, atol=1e-3)
-        assert not layer.kernel_shape or np.array_equal(ours[layer.name], theirs.kernel)
+        assert not hasattr(theirs, "kernel") or np.array_equal(ours[layer.name], theirs.kernel)
 
 
 def test_digits_in_pen_on_shaded_paper_are_read_once_they_match_the_data():

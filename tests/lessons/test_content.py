@@ -37,9 +37,7 @@ class MadeUp:
     def details(self, run):
         planned, rng = plan(run.experiment), self.rng
         classes, labels = len(planned.split.classes), planned.split.val.labels
-        shapes = [
-            s for layer in planned.layers for s in layer.trainable_shapes * (1 + (layer.kind == "norm"))
-        ]
+        shapes = [s for layer in planned.layers for s in layer.trainable_shapes + layer.statistics_shapes]
         weights = [rng.normal(size=shape) for shape in shapes]
         right = np.arange(len(labels)) < run.outcome.val_accuracy * (len(labels) - 1)
         answers = np.eye(classes)[np.where(right, labels, (labels + 1) % classes)]

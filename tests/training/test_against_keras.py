@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from models.config.experiment import Experiment
+from models.network.base import Pass
+from models.network.layers import Dropout
 from models.plan import plan
 from models.training import dropout
 from models.training.backend import keras, ops
@@ -40,6 +42,12 @@ def plain_keras(training):
     return model, rows
 
 
+def first_masks(training, count):
+    layers = [layer for layer in training.plan.layers if isinstance(layer, Dropout)]
+    given = training.hyperparameters
+    return dropout.masks(layers, count, given.dropout, given.seed, ops.convert_to_tensor(0, "int32"))
+
+
 @pytest.mark.parametrize(
     "changes",
     [
@@ -55,6 +63,7 @@ def plain_keras(training):
         {"depth": 4, "width": 2, "kernel": 4, "padding": True, "optimizer": "sgd", "learning_rate": 0.05},
         {"layers": HEAVY, "pooling": "average", "l1": 0.01, "l2": 0.02, "optimizer": "sgd"},
         {"layers": HEAVY, "batch_norm": True, "optimizer": "sgd"},
+        {"layers": "conv 8 stride 2, conv 8 4x4 stride 3 padded, global-pool, dense 8", "l2": 0.01},
     ],
     ids=lambda changes: "-".join(changes) or "adam",
 )
@@ -80,14 +89,15 @@ def test_dropout_is_keras_dropout_with_our_masks():
     experiment = SMALL.replace(dropout=0.5, train_size=32, epochs=1)
     training = Training(plan(experiment))
     model, sets = stock_model(training.plan, keras), training.plan.split
-    masks = dropout.masks(
-        training.plan.layers, 32, training.knobs.dropout, training.knobs.seed, training.state.step
-    )
+    masks = first_masks(training, 32)
     order = training.feed.order(1)
     x = sets.train.images[order].astype("float32") / 255
     for index, layer in enumerate(model.layers, 1):
         if isinstance(layer, keras.layers.Dropout):
-            ours, theirs = np.asarray(masks[index]), np.asarray(layer(ops.ones((32, 4096)), training=True))
+            ours, theirs = (
+                np.asarray(masks[training.plan.layers[index].name]),
+                np.asarray(layer(ops.ones((32, 4096)), training=True)),
+            )
             assert np.unique(ours) == pytest.approx(np.unique(theirs))
             assert np.mean(ours == 0) == pytest.approx(layer.rate, abs=4 * 0.5 / np.sqrt(ours.size))
             x = x * ours
@@ -97,11 +107,24 @@ def test_dropout_is_keras_dropout_with_our_masks():
     assert next(training.epochs()).keras_loss == pytest.approx(expected, rel=1e-5)
 
 
+def test_spatial_dropout_drops_whole_feature_maps_as_keras_does():
+    training = Training(plan(SMALL.replace(layers="conv 64 spatial-dropout, global-pool", dropout=0.25)))
+    layer, ones = training.plan.layers[2], ops.ones((32, 26, 26, 64))
+    ours = layer.forward(ones, Pass(ops, {}, masks=first_masks(training, 32)))
+    theirs = layer.keras_call(training.plan.experiment).build(keras)(ones, training=True)
+    for dropped in map(np.asarray, (ours, theirs)):
+        assert not np.ptp(dropped, axis=(1, 2)).any()
+        assert np.unique(dropped) == pytest.approx([0, 4 / 3])
+        assert np.mean(dropped == 0) == pytest.approx(0.25, abs=0.06)
+
+
 def test_dropout_masks_are_independent_between_steps_seeds_and_neighbours():
-    layers = plan(Experiment(dropout=0.5, dropout_where="input")).layers
+    layers = plan(Experiment(dropout=0.5, dropout_where="input")).layers[1:2]
     rates = ops.convert_to_tensor([layer.rate for layer in layers])
     draws = [
-        np.asarray(dropout.masks(layers, 32, rates, *ops.convert_to_tensor(pair, "int32"))[1]).ravel()
+        np.asarray(
+            dropout.masks(layers, 32, rates, *ops.convert_to_tensor(pair, "int32"))["dropout1"]
+        ).ravel()
         for pair in ((0, 0), (0, 1), (1, 0), (1, 1))
     ]
     correlations = np.corrcoef([*draws, np.roll(draws[0], 1), np.roll(draws[0], 784)]) - np.eye(6)

@@ -7,6 +7,7 @@ import pytest
 from models.config.recipes import LADDER, RECIPES
 from models.data.recipe_sizes import rung, to_fit
 from models.export.outline import outline
+from models.network.base import Weighted
 from models.plan import plan
 from models.training.backend import keras
 from models.training.stock import layer_calls
@@ -31,7 +32,8 @@ def planned(name, **options):
 
 
 def having(name, detail, **options):
-    return {each.name: value for each in planned(name, **options).layers if (value := getattr(each, detail))}
+    layers = planned(name, **options).layers
+    return {each.name: value for each in layers if (value := vars(each).get(detail))}
 
 
 @pytest.mark.parametrize("name", STATED)
@@ -59,11 +61,11 @@ def test_remedies_sit_on_the_stated_layers():
 
 def test_two_class_adds_its_remedies_in_turn():
     def remedies(stage):
-        layers = planned("two-class", stage=stage).layers
+        layers = [each for each in planned("two-class", stage=stage).layers if isinstance(each, Weighted)]
         return [
             [each.name for each in layers if each.l2 == 0.01],
             [each.name for each in layers if each.initializer == "he"],
-            [each.rate for each in layers if each.rate],
+            list(having("two-class", "rate", stage=stage).values()),
             [each.name for each in layers if each.constraint == "unit-norm"],
         ]
 

@@ -79,7 +79,7 @@ def test_rule_3_one_seed_shares_order_and_common_weights():
 
     def kernels(training):
         arrays = network.unflatten(training.plan.layers, np.asarray(training.state.weights), np)
-        return {x.name: own[0] for x, own in zip(training.plan.layers, arrays, strict=True) if x.kernel_shape}
+        return {name: arrays[name][0] for name in ("conv1", "conv2", "dense1", "output")}
 
     for name, kernel in kernels(first).items():
         assert np.array_equal(kernel, kernels(second)[name])
