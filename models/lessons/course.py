@@ -1,15 +1,18 @@
 """Every lesson, in order."""
 
 import importlib
+import pkgutil
 
+from models import lessons
 from models.errors import InputError
 from models.lessons.parts import Lesson
-from models.lessons.titles import LESSON_FILES
 
-LESSONS: dict[int, Lesson] = {
-    number: importlib.import_module(f"models.lessons.{path.stem}").LESSON
-    for number, path in LESSON_FILES.items()
-}
+_MODULES = [
+    importlib.import_module(f"{lessons.__name__}.{each.name}")
+    for each in pkgutil.iter_modules(lessons.__path__)
+    if each.name.startswith("lesson_")
+]
+LESSONS: dict[int, Lesson] = {module.LESSON.number: module.LESSON for module in _MODULES}
 
 
 def lesson_numbered(text: str) -> Lesson:

@@ -96,6 +96,7 @@ def trade(seed: int) -> float:
 
 LESSON = Lesson(
     number=1,
+    title="Signal and noise",
     summary="What overfitting is, seen in a hundred circles and triangles.",
     paragraphs=[
         "Every set of examples is a mixture. Part of it is **signal**: the pattern that will also hold for "

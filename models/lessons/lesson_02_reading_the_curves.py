@@ -77,6 +77,7 @@ def as_printed(run: Trained) -> Finding:
 
 LESSON = Lesson(
     number=2,
+    title="Reading the curves",
     summary="Two lines tell you whether a network is learning or only memorising.",
     paragraphs=[
         "From here on the model is a **ConvNet**, a network built for images. It learns from a "

@@ -108,6 +108,7 @@ def best_of_many(*rivals: Trained) -> Finding:
 
 LESSON = Lesson(
     number=3,
+    title="Train, validation, test",
     summary="One set to learn from, one to choose with, and one to open at the very end.",
     paragraphs=[
         "You would not judge students by the questions that they practised on. So we divide the images "

@@ -75,6 +75,7 @@ def wrong_labels(run: Trained) -> Finding:
 
 LESSON = Lesson(
     number=4,
+    title="Memorising",
     summary="What does a network learn when there is nothing to learn?",
     paragraphs=[
         "There are two ways to get a training image right. One is to find a rule, such as “a closed loop is "

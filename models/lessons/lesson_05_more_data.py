@@ -62,6 +62,7 @@ def enlarged(few: Trained, large: Trained) -> Finding:
 
 LESSON = Lesson(
     number=5,
+    title="More data",
     summary="The surest remedy, and its cheap imitations.",
     paragraphs=[
         "With ten sevens to learn from, “a seven has a smudge here” may fit them all. With a thousand, "

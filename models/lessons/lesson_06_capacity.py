@@ -35,6 +35,7 @@ def resized(before: Trained, after: Trained) -> Finding:
 
 LESSON = Lesson(
     number=6,
+    title="Capacity",
     summary="Where a network’s parameters sit, and how many it needs.",
     paragraphs=[
         "A network’s **capacity** is how intricate a pattern it can learn. It is lesson 1’s slider again: "

@@ -54,6 +54,7 @@ def with_rule(patience: int, min_delta: float, run: Trained) -> Finding:
 
 LESSON = Lesson(
     number=7,
+    title="Early stopping",
     summary="Stop when validation loss stops improving, and go back to the best epoch.",
     paragraphs=[
         "A network learns the rule first and the noise later. So the simplest remedy is to leave before the "

@@ -61,6 +61,7 @@ def committee(plain: Trained, dropped: Trained) -> Finding:
 
 LESSON = Lesson(
     number=8,
+    title="Dropout",
     summary="Silence random units in training, so that none can be relied on.",
     paragraphs=[
         "To memorise an odd image, a few units can strike a private deal: “if you fire and I don’t, say "

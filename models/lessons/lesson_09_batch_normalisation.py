@@ -46,6 +46,7 @@ def layer_by_layer(plain: Trained, normed: Trained) -> Finding:
 
 LESSON = Lesson(
     number=9,
+    title="Batch normalisation",
     summary="Keep every layer’s numbers on a steady scale.",
     paragraphs=[
         "A network learns in small steps, each from a **batch** of a few images. The **learning rate** sets "

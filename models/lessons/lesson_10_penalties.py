@@ -61,6 +61,7 @@ def with_weights(plain: Trained, held: Trained) -> Finding:
 
 LESSON = Lesson(
     number=10,
+    title="L1, L2 and constraints",
     summary="Put a price on large weights, or a limit.",
     paragraphs=[
         "Sharp turns in a boundary, and very confident answers, both take large weights. So we can charge "

@@ -52,6 +52,7 @@ def with_examples(before: Trained, after: Trained) -> Finding:
 
 LESSON = Lesson(
     number=11,
+    title="Augmentation",
     summary="Show each image differently every time, in ways that keep its label true.",
     paragraphs=[
         "A seven that is tilted a little, or moved to the left, is still a seven. You know that; the network "

@@ -60,6 +60,7 @@ def beside_more_data(first: Trained, last: Trained, more: Trained) -> Finding:
 
 LESSON = Lesson(
     number=12,
+    title="All together",
     summary="Fix an overfit network one change at a time, and see what each was worth.",
     paragraphs=[
         "Here is a network that overfits, and you now know five things to try. It is tempting to switch them "

@@ -6,7 +6,6 @@ from typing import Any, Generic, TypeVar
 
 from models.config.experiment import Experiment
 from models.lessons.figures import Figure
-from models.lessons.titles import LESSON_TITLES
 from models.lessons.trained import Trained
 
 T = TypeVar("T")
@@ -75,6 +74,7 @@ class Control:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Lesson:
     number: int
+    title: str
     summary: str
     paragraphs: Sequence[str]  # Markdown; a term of the glossary is bold where it is explained
     picture: View
@@ -89,10 +89,6 @@ class Lesson:
     reading: Sequence[str]
     playground: Sequence[Experiment]  # the experiment to open, then its baseline if it has one
     claims: Sequence[Claim]
-
-    @property
-    def title(self) -> str:
-        return LESSON_TITLES[self.number]
 
     @property
     def views(self) -> list[View]:

@@ -5,11 +5,11 @@ import hashlib
 from pathlib import Path
 
 from models import home
-from models.lessons.titles import LESSON_TITLES
+from models.lessons.course import LESSONS
 
 
 def lessons_done(owner: str) -> set[int]:
-    return {number for number in LESSON_TITLES if _mark(owner, number).exists()}
+    return {number for number in LESSONS if _mark(owner, number).exists()}
 
 
 def mark_done(owner: str, number: int) -> None:

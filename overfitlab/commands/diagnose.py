@@ -13,7 +13,7 @@ from models.diagnosis.diagnosis import diagnose
 from models.diagnosis.reading.reader import MAX_BYTES, read_history
 from models.diagnosis.sketch import sketch
 from models.early_stopping import EarlyStopping
-from models.lessons.titles import LESSON_TITLES
+from models.lessons.course import LESSONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
     print(*(textwrap.fill(each, 80) for each in paragraphs), sep="\n\n")
     print("\nLessons, in the app that `overfitlab` opens:")
     for number in diagnosis.lessons:
-        print(f"  {LESSON_TITLES[number]:<26}/learn?lesson={number}")
+        print(f"  {LESSONS[number].title:<26}/learn?lesson={number}")
     print("\nWhat a history alone cannot tell:")
     for limit in report.CANNOT_TELL:
         print(textwrap.fill(limit, 80, initial_indent="  - ", subsequent_indent="    "))

@@ -12,7 +12,7 @@ from models.diagnosis.next_step import next_step
 from models.diagnosis.report import early_stopping_in_words
 from models.diagnosis.sketch import loss_range, sketch, thinned
 from models.early_stopping import EarlyStopping
-from models.lessons.titles import LESSON_TITLES
+from models.lessons.course import LESSONS
 from models.plan import plan
 from models.results import Epoch, Run
 from tests.histories import as_history, drawn
@@ -151,7 +151,7 @@ def test_any_numbers_get_a_verdict_with_evidence_inside_the_run():
         diagnosis = diagnose(history)
         assert 1 <= diagnosis.evidence.first <= diagnosis.evidence.last <= epochs
         assert " nan" not in diagnosis.explanation
-        assert set(diagnosis.lessons) <= set(LESSON_TITLES)
+        assert set(diagnosis.lessons) <= set(LESSONS)
         assert sketch(history, diagnosis.evidence)
         assert early_stopping_in_words(history, EarlyStopping(2).replay(history.val_loss))
 

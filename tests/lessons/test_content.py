@@ -1,6 +1,7 @@
 import ast
 import math
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -52,8 +53,8 @@ class MadeUp:
 
 
 def test_the_lessons_are_numbered_as_their_files_are():
-    assert [lesson.number for lesson in LESSONS.values()] == list(LESSONS) == list(range(1, len(LESSONS) + 1))
-    assert LESSONS[10].title == "L1, L2 and constraints"
+    files = sorted(Path(plane.__file__).parent.glob("lesson_*.py"))
+    assert list(LESSONS) == [int(path.stem.split("_")[1]) for path in files] == list(range(1, len(files) + 1))
 
 
 def test_progress_belongs_to_its_owner():
