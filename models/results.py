@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from models.config.experiment import Experiment
+from models.stats import Estimate, Interval, paired_difference, unpaired_difference, wilson_interval
 
 State = Literal["queued", "running", "finished", "stopped", "failed"]
 
@@ -46,6 +47,7 @@ class Run:
     kept_epoch: int = 0  # whose weights it ended with: the last, or the one that early stopping restored
     test_loss: float = math.nan  # of the kept weights; sealed until someone asks
     test_accuracy: float = math.nan
+    val_correct: bytes = b""  # once finished: 1 for each validation image that the kept weights get right
 
     @property
     def active(self) -> bool:
@@ -64,6 +66,24 @@ class Run:
     def outcome(self) -> Epoch:
         """The figures of the weights that the run ended with, or has reached so far."""
         return self.history[self.kept_epoch - 1]
+
+    @property
+    def accuracy_interval(self) -> Interval:
+        """Of the outcome's validation accuracy."""
+        return wilson_interval(self.outcome.val_accuracy, self.experiment.validation_images)
+
+
+def accuracy_change(before: Run, after: Run) -> Estimate:
+    """In validation accuracy: image by image if both runs were scored on the same images."""
+    first, second = before.experiment, after.experiment
+    if before.val_correct and after.val_correct and first.same_validation_set(second):
+        return paired_difference(before.val_correct, after.val_correct)
+    return unpaired_difference(
+        before.outcome.val_accuracy,
+        first.validation_images,
+        after.outcome.val_accuracy,
+        second.validation_images,
+    )
 
 
 @dataclass(frozen=True)

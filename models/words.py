@@ -1,5 +1,7 @@
 """Numbers as they appear in sentences."""
 
+from models.stats import Estimate, Interval
+
 
 def figure(loss: float) -> str:
     if 0 < loss < 1e-4:
@@ -13,3 +15,20 @@ def percent(share: float) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def mid_sentence(name: str) -> str:
+    """A label without its capital, unless it opens with a name such as L2 or SGD."""
+    return name[0].lower() + name[1:] if name.split()[0][1:].islower() else name
+
+
+def show_interval(accuracy: Interval) -> str:
+    return f"{accuracy.low:.1%} to {accuracy.high:.1%}"
+
+
+def show_change(change: Estimate) -> str:
+    """Such as "+2.0 ± 1.3 points", with more digits where rounding would hide that it clears its margin."""
+    mean, margin, digits = 100 * change.mean, 100 * change.margin, 1
+    while not change.within_noise and round(abs(mean), digits) == round(margin, digits) and digits < 6:
+        digits += 1
+    return f"{mean:+z.{digits}f} ± {margin:.{digits}f} points".replace("-", "−")

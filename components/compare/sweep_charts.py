@@ -11,8 +11,8 @@ import pyarrow as pa
 from components.charts.chart import Chart, inert, rows_with, spec_of
 from components.charts.curve_specs import BLUE, GREY, ORANGE
 from models.compare.repeats import METRICS, Repeats, show_estimate
-from models.compare.student import Estimate
 from models.compare.sweep import Axis, Cell, Sweep
+from models.stats import Estimate
 
 Scale = tuple[str, tuple[str, ...]]  # an axis's title and labels
 _TEXT = dict.fromkeys(("x", "y", "text", "note", "result"), pa.string())

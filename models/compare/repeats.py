@@ -7,12 +7,12 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from models.compare.student import Estimate, estimate
 from models.config.experiment import SETTINGS, Experiment
 from models.diagnosis.diagnosis import diagnose_run
 from models.errors import InputError
 from models.plan import plan
 from models.results import Run
+from models.stats import Estimate, t_interval
 
 MOST_REPEATS, MOST_RUNS = 20, 400
 METRICS = {
@@ -135,14 +135,16 @@ class Repeats:
     def _estimate(self, values: list[float], metric: str) -> Estimate | None:
         if not values:
             return None
-        found = estimate(values, self.folds)
+        found = t_interval(values, self.folds)
         # On a few images every repeat can give the very same accuracy, which would look like certainty.
         least = 1 / self.experiment.validation_images if metric == "val_accuracy" else 0
         return replace(found, margin=max(found.margin, least * (1 + 1e-6)))
 
     def as_one_run(self) -> Run:
         """With the mean test score, so that unsealing it counts as one look."""
-        return replace(self.runs[0], key=self.key, test_accuracy=estimate(self.values("test_accuracy")).mean)
+        return replace(
+            self.runs[0], key=self.key, test_accuracy=t_interval(self.values("test_accuracy")).mean
+        )
 
     def curves(self, metric: str) -> np.ndarray:
         """(runs, epochs), as far as all of them went: a mean of only those that lasted would flatter."""

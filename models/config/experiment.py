@@ -187,6 +187,17 @@ class Experiment:
     def validation_images(self) -> int:
         return self.val_size if self.folds == 1 else max(1, self.train_size // self.folds)
 
+    def same_task(self, other: "Experiment") -> bool:
+        """Whether their scores mean the same thing, and so can be compared."""
+        return self.changes_from(other).keys().isdisjoint({"dataset", "classes", "imbalance"})
+
+    def same_validation_set(self, other: "Experiment") -> bool:
+        """Whether both are scored on the same images, in the same order."""
+        deciding = {"seed", "val_size", "folds", "fold"}
+        if self.folds > 1:  # a fold is cut from the training images
+            deciding |= {"train_size", "skew"}
+        return self.same_task(other) and deciding.isdisjoint(self.changes_from(other))
+
     def without_augmentation(self) -> "Experiment":
         return self.replace(**{each.name: each.default for each in settings_in(AUGMENTATION)})
 

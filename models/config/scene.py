@@ -1,26 +1,27 @@
 """The playground's opening scene and its five switches. `benchmarks/scene.py` measures them over seeds."""
 
 import itertools
+from collections.abc import Mapping
 
-from models.config.experiment import AUGMENTATION, Experiment, settings_in
-from models.config.presets import PRESETS
+from models.config.experiment import Experiment
+from models.config.remedies import REMEDIES
 from models.config.setting import Value
 
 OPENING = Experiment(dataset="digits", train_size=150, learning_rate=0.005)
 
-SWITCHES: dict[str, dict[str, Value]] = {
-    "Dropout": {"dropout": 0.5},
-    "Batch norm": {"batch_norm": True},
-    "Regularisation": {"l2": 0.003},
+SWITCHES: dict[str, Mapping[str, Value]] = {
+    "Dropout": REMEDIES["dropout"].usual,
+    "Batch norm": REMEDIES["batch_norm"].usual,
+    "Regularisation": REMEDIES["l2"].usual,
     "More data": {"train_size": 600},
-    "Augmentation": PRESETS["gentle"],
+    "Augmentation": REMEDIES["augmentation"].usual,
 }
 PENALTIES: dict[str, dict[str, Value]] = {
-    "L1": {"l1": 0.0005, "l2": 0.0},
-    "L2": {"l1": 0.0, "l2": 0.003},
-    "Both": {"l1": 0.0005, "l2": 0.003},
+    "L1": {**REMEDIES["l1"].usual, **REMEDIES["l2"].off},
+    "L2": {**REMEDIES["l1"].off, **REMEDIES["l2"].usual},
+    "Both": {**REMEDIES["l1"].usual, **REMEDIES["l2"].usual},
 }
-_UP_FRONT = {"dropout", "batch_norm", "l1", "l2", "train_size", *(s.name for s in settings_in(AUGMENTATION))}
+_UP_FRONT = {"dropout", "batch_norm", "l1", "l2", "train_size", *REMEDIES["augmentation"].off}
 
 
 def with_switches(*names: str) -> Experiment:
@@ -28,7 +29,11 @@ def with_switches(*names: str) -> Experiment:
 
 
 def every_combination() -> list[Experiment]:
-    return [with_switches(*names) for count in range(6) for names in itertools.combinations(SWITCHES, count)]
+    return [
+        with_switches(*names)
+        for count in range(len(SWITCHES) + 1)
+        for names in itertools.combinations(SWITCHES, count)
+    ]
 
 
 def rehearsals() -> list[Experiment]:

@@ -77,6 +77,7 @@ class Training:
             kept_epoch=epoch,
             test_loss=test.loss,
             test_accuracy=test.accuracy,
+            val_correct=(kept.val.probabilities.argmax(1) == self.plan.split.val.labels).tobytes(),
         )
         return run, Details(
             network.keras_weights(layers, kept.weights, kept.statistics),

@@ -6,18 +6,13 @@ from scipy import stats
 
 from models.compare.findings import best_of, summary
 from models.compare.repeats import Repeats, over_folds, over_seeds, repeated
-from models.compare.student import critical_t, estimate
 from models.data.split import split
+from models.stats import t_interval
 from tests.made_up_runs import SMALL, made_up
 
 
 def line(*accuracies, experiment=SMALL, over=over_seeds):
     return Repeats(tuple(map(made_up, over(experiment, len(accuracies)), accuracies)))
-
-
-def test_critical_values_equal_scipys():
-    for freedom in [*range(1, 40), 399]:
-        assert critical_t(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-9)
 
 
 def test_within_noise_is_scipys_paired_test():
@@ -38,7 +33,7 @@ def test_folds_get_a_wider_margin_than_seeds():
     values = [0.7, 0.75, 0.72, 0.8, 0.74]
     expected = stats.t.ppf(0.975, 4) * np.sqrt(np.var(values, ddof=1) * (1 / 5 + 20 / 80))
     found = line(*values, over=over_folds).estimate("val_accuracy")
-    assert found.margin == pytest.approx(expected) and found.margin > estimate(values).margin
+    assert found.margin == pytest.approx(expected) and found.margin > t_interval(values).margin
 
 
 def test_folds_validate_once_on_every_image_in_even_classes():
