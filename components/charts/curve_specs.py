@@ -85,13 +85,13 @@ def curve_spec(title: str, percent: bool, columns: tuple[str, ...], large: bool)
             for column in ("train", "val")
         ),
         best.mark_point(color=ORANGE, size=110 * size, strokeWidth=2, opacity=1).encode(x, y("best")),
-        best.mark_rule(color=GREY).encode(x, y("best"), y2="perch:Q"),
+        best.mark_rule(color=GREY).encode(x, y("best"), y2="label_y:Q"),
         best.mark_text(
             align=alt.expr("datum.late ? 'right' : 'left'"),
             dx=alt.expr("datum.late ? -4 : 4"),
             color=GREY,
             fontSize=12 * size,
-        ).encode(x, y("perch"), text="note:N"),
+        ).encode(x, y("label_y"), text="note:N"),
         rows_with("hoverable")
         .mark_rule(color=GREY, strokeWidth=7)
         .encode(

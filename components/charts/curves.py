@@ -15,7 +15,7 @@ from models.results import Run
 Series = Mapping[int, float]  # epoch → value; epochs may be missing
 _AXIS_ENDS = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 # Heights for the best epoch's label on a loss chart and on an accuracy chart, where curves seldom are.
-_PERCHES = {False: (0.75, 0.88, 0.12), True: (0.35, 0.1, 0.88)}
+_LOSS_LABEL_HEIGHTS, _ACCURACY_LABEL_HEIGHTS = (0.75, 0.88, 0.12), (0.35, 0.1, 0.88)
 
 
 def show_chart(
@@ -43,10 +43,11 @@ def show_chart(
     ]
     if best in series["val"]:
         late = best > epochs / 2
-        first = best - late * epochs / 3  # the label is about a third of the chart wide
+        first = best - epochs / 3 if late else best  # the label is about a third of the chart wide
         beneath = [v for each in series.values() for e, v in each.items() if 0 <= e - first <= epochs / 3]
-        perch = _clear_height([top * share for share in _PERCHES[percent]], beneath, top / 15)
-        marker = {"epoch": best, "best": series["val"][best], "perch": perch, "late": late}
+        shares = _ACCURACY_LABEL_HEIGHTS if percent else _LOSS_LABEL_HEIGHTS
+        label_y = _clear_height([top * share for share in shares], beneath, top / 15)
+        marker = {"epoch": best, "best": series["val"][best], "label_y": label_y, "late": late}
         extra.append({**marker, "note": f"{best_label}: epoch {best:,}"})
     if evidence and evidence.last > evidence.first:
         extra.append({"epoch": evidence.first, "span_end": evidence.last, "label": evidence.label})
@@ -55,10 +56,10 @@ def show_chart(
     columns |= {
         "epoch": [*drawn],
         "hoverable": [1] * len(drawn),
-        "newest": [e == newest or None for e in drawn],
+        "newest": [1 if epoch == newest else None for epoch in drawn],
     }
     table = {}
-    for name in (*columns, "edge", "best", "perch", "late", "span_end", "note", "label"):
+    for name in (*columns, "edge", "best", "label_y", "late", "span_end", "note", "label"):
         cells = [*columns.get(name, [None] * len(drawn)), *(row.get(name) for row in extra)]
         table[name] = pa.array(cells, pa.string()) if name in ("note", "label") else np.array(cells, float)
     spec = curve_spec(title, percent, tuple(series), large)
@@ -81,9 +82,9 @@ def show_run_chart(
     if baseline:
         sources += [("base_train", baseline, "train"), ("base_val", baseline, "val")]
     if printed:
-        sources += [("printed_train", run, "keras"), ("printed_val", run, "keras_val")][
-            : 2 if metric == "loss" else 1
-        ]
+        sources.append(("printed_train", run, "keras"))
+    if printed and metric == "loss":
+        sources.append(("printed_val", run, "keras_val"))
     show_chart(
         "Loss (lower is better)" if metric == "loss" else "Accuracy",
         {

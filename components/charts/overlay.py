@@ -38,7 +38,9 @@ def overlay_charts(lines: Mapping[str, Repeats], parts: Sequence[str] = ("val",)
     """Loss and accuracy. `parts` holds "val", "train" or both; the second is drawn faintly."""
     charts = []
     for measure in ("loss", "accuracy"):
-        title = METRICS[f"{parts[0]}_{measure}"] + " (training is faint)" * (len(parts) > 1)
+        title = METRICS[f"{parts[0]}_{measure}"]
+        if len(parts) > 1:
+            title += " (training is faint)"
         curves = [
             (inert(name), line, f"{part}_{measure}", part != parts[0])
             for part in parts
@@ -62,8 +64,8 @@ def _chart(title: str, curves: list[tuple[str, Repeats, str, bool]]) -> Chart:
     percent = curves[0][2].endswith("accuracy")
     values = [line.curves(metric) for _, line, metric, _ in curves]
     # A diverged run leaves the chart, where it would flatten every other line.
-    sound = [v for v, (_, line, _, _) in zip(values, curves, strict=True) if line.scored]
-    ceiling = max([20.0, *(float(v.max()) for v in sound)])
+    finished = [v for v, (_, line, _, _) in zip(values, curves, strict=True) if line.scored]
+    ceiling = max([20.0, *(float(v.max()) for v in finished)])
     last = max(line.experiment.epochs for _, line, _, _ in curves)
     rows: dict[str, list[Any]] = {"epoch": [0, last], "edge": [0.0, 1.0 if percent else 2.5]}
     rows |= {name: [None, None] for name in ("name", "faint", "mean", "low", "high")}
@@ -83,9 +85,11 @@ def _chart(title: str, curves: list[tuple[str, Repeats, str, bool]]) -> Chart:
     table = pa.table({name: pa.array(cells, kinds.get(name, pa.float64())) for name, cells in rows.items()})
     names = tuple(dict.fromkeys(name for name, *_ in curves))
     # A long legend would crowd out the curves on the page, where the table has the same key.
-    roomy = len(names) <= (12 if max(map(len, names)) <= 16 else 6)
+    legend_fits = len(names) <= (12 if max(map(len, names)) <= 16 else 6)
     spec = partial(_spec, title, percent, names)
-    return Chart(title, f"{title} by epoch, in {len(names)} lines", spec(roomy), table, partial(spec, True))
+    return Chart(
+        title, f"{title} by epoch, in {len(names)} lines", spec(legend_fits), table, partial(spec, True)
+    )
 
 
 @lru_cache(maxsize=64)

@@ -27,34 +27,35 @@ def warn_of_damage(runs: Sequence[kept.Kept]) -> None:
 
 def show_kept(runs: Sequence[kept.Kept]) -> None:
     visitor = current_visitor()
-    limit = f" A guest may keep {kept.GUEST_RUNS} runs, of {kept.GUEST_BYTES // 2**20} MB in all."
     advice = "Tick a run to open, rename or delete it." if runs else "Press **Keep** in the playground."
-    st.caption(advice + limit * (not visitor.is_host))
+    if not visitor.is_host:
+        advice += f" A guest may keep {kept.GUEST_RUNS} runs, of {kept.GUEST_BYTES // 2**20} MB in all."
+    st.caption(advice)
     if not runs:
         return
     available, newest_first = catalog.available(visitor.id), runs[::-1]
+    orphaned = [each for each in runs if each.run and each.run.experiment.dataset not in available]
     rows = [
         {
-            "Name": inert(each.name) + " (damaged)" * (not each.run),
-            "Data set": inert(each.dataset_title)
-            + " (removed)" * bool(each.run and each.run.experiment.dataset not in available),
+            "Name": inert(each.name if each.run else f"{each.name} (damaged)"),
+            "Data set": inert(f"{each.dataset_title} (removed)" if each in orphaned else each.dataset_title),
             "Parameters": each.parameters or None,
             "Kept": datetime.fromtimestamp(each.created, UTC) if each.created else None,
         }
         for each in newest_first
     ]
-    shapes = {
+    formats = {
         "Parameters": st.column_config.NumberColumn(format="localized"),
         "Kept": st.column_config.DatetimeColumn(format="distance"),
     }
     key = f"kept-{hash(tuple(each.key for each in runs))}"  # a tick must not move to another run
     table = st.dataframe(
-        rows, hide_index=True, column_config=shapes, key=key, on_select="rerun", alt="Your kept runs"
+        rows, hide_index=True, column_config=formats, key=key, on_select="rerun", alt="Your kept runs"
     )
     ticked = [newest_first[row] for row in table["selection"]["rows"]]
     one = ticked[0].run if len(ticked) == 1 else None
     with st.container(horizontal=True):
-        usable = one and one.experiment.dataset in available
+        usable = one and ticked[0] not in orphaned
         if st.button("Open in the playground", icon=":material/tune:", disabled=not usable) and one:
             open_in_playground(one.experiment)
         if st.button("Rename", icon=":material/edit:", disabled=len(ticked) != 1):

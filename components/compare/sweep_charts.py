@@ -52,8 +52,12 @@ def _row(sweep: Sweep, cell: Cell, line: Repeats, measure: str) -> dict[str, Any
     metric = f"val_{measure}"
     val, train = line.estimate(metric), line.estimate(f"train_{measure}")
     row["result"] = inert(" ".join([show_estimate(val, metric), line.status]))
-    if cell.obstacle or line.diverged or any(run.state == "failed" for run in line.runs):
-        row["note"] = "impossible" if cell.obstacle else line.status.lower() if line.diverged else "failed"
+    if cell.obstacle:
+        row["note"] = "impossible"
+    elif line.failed:
+        row["note"] = "failed"
+    elif line.diverged:
+        row["note"] = line.status.lower()
     elif val and train:
         values = line.values(metric)
         row |= {"val": val.mean, "train": train.mean, "low": min(values), "high": max(values)}
@@ -62,7 +66,7 @@ def _row(sweep: Sweep, cell: Cell, line: Repeats, measure: str) -> dict[str, Any
 
 
 @lru_cache(maxsize=32)
-def _curve_spec(title: str, across: Scale, joined: bool) -> dict[str, Any]:
+def _curve_spec(title: str, across: Scale, numeric: bool) -> dict[str, Any]:
     axis = alt.Axis(labelAngle=0, labelOverlap=True, grid=True)
     x = alt.X("x:O", title=across[0], scale=alt.Scale(type="point", domain=list(across[1])), axis=axis)
 
@@ -79,16 +83,16 @@ def _curve_spec(title: str, across: Scale, joined: bool) -> dict[str, Any]:
     both = rows_with("x").transform_fold(["train", "val"], as_=["set", "value"])
     dash = alt.ExprRef("datum.set == 'train' ? [6, 3] : [1, 0]")
     shape = alt.Shape("set:N", scale=style("square", "circle"), legend=legend)
-    spread = (
-        rows_with("x").mark_area(color=ORANGE, opacity=0.15)
-        if joined
-        else rows_with("x").mark_rule(color=ORANGE, opacity=0.25, strokeWidth=12)
-    )
+    if numeric:
+        spread = rows_with("x").mark_area(color=ORANGE, opacity=0.15)
+        lines = [both.mark_line(strokeWidth=2.2, strokeDash=dash).encode(x, y("value"), colour)]
+    else:
+        spread, lines = rows_with("x").mark_rule(color=ORANGE, opacity=0.25, strokeWidth=12), []
     tips = [alt.Tooltip("x:N", title=across[0]), alt.Tooltip("result:N", title="Validation")]
     return spec_of(
         rows_with("edge").mark_point(opacity=0).encode(y("edge")),
         spread.encode(x, y("low"), y2="high:Q"),
-        *[both.mark_line(strokeWidth=2.2, strokeDash=dash).encode(x, y("value"), colour)] * joined,
+        *lines,
         both.mark_point(filled=True, size=70, opacity=1).encode(x, y("value"), colour, shape, tooltip=tips),
         rows_with("note")
         .mark_text(angle=270, color=GREY, fontSize=13, dy=-9)

@@ -96,6 +96,10 @@ class Repeats:
         return sum(run.state == "finished" for run in self.runs) - len(self.scored)
 
     @property
+    def failed(self) -> list[Run]:
+        return [run for run in self.runs if run.state == "failed"]
+
+    @property
     def complete(self) -> bool:
         return len(self.scored) == len(self.runs)
 
@@ -103,8 +107,8 @@ class Repeats:
     def status(self) -> str:
         """What keeps it from being complete."""
         total = len(self.runs)
-        if failed := [run for run in self.runs if run.state == "failed"]:
-            return failed[0].message
+        if self.failed:
+            return self.failed[0].message
         if self.diverged:
             return "Diverged" if self.diverged == total else f"{self.diverged} of {total} diverged"
         if self.scored:
