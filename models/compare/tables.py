@@ -71,12 +71,13 @@ def without_empty_columns(rows: Rows) -> Rows:
 
 
 def histories_csv(lines: Mapping[str, Repeats]) -> bytes:
-    """One row for each epoch of each run. Test scores are never in it."""
+    """One row for each epoch of each run, marked if it ended with those weights. No test score is in it."""
     folded = any(line.folds > 1 for line in lines.values())
     return _csv(
         {"run": name, "seed": run.experiment.seed}
         | ({"fold": run.experiment.fold} if folded else {})
         | vars(epoch)
+        | {"kept_weights": int(epoch.epoch == run.kept_epoch)}
         for name, line in lines.items()
         for run in line.runs
         for epoch in run.history
@@ -103,4 +104,6 @@ def _cell(value: object) -> object:
 def defused(text: str, guard: str = "'") -> str:
     """A spreadsheet runs what starts like a formula, also after a semicolon where those divide cells."""
     starts = ("=", "+", "-", "@")
-    return ";".join(guard * part.lstrip(' \t\r\n"').startswith(starts) + part for part in text.split(";"))
+    return ";".join(
+        guard + part if part.lstrip(' \t\r\n"').startswith(starts) else part for part in text.split(";")
+    )

@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -25,6 +26,16 @@ def test_no_cell_of_a_history_starts_a_formula(name):
     for divider in ",;":
         cells = [cell.lstrip() for row in csv.reader(io.StringIO(text), delimiter=divider) for cell in row]
         assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+
+
+def test_the_history_marks_the_restored_epoch_which_the_table_reports():
+    lines = as_repeats({"Stopped early": replace(made_up(), kept_epoch=2), "Whole": made_up()})
+    rows = csv.DictReader(io.StringIO(histories_csv(lines).decode("utf-8-sig")))
+    marked = [
+        (row["epoch"], f"{float(row['val_accuracy']):.1%}") for row in rows if row["kept_weights"] == "1"
+    ]
+    assert marked == [("2", "40.0%"), ("4", "80.0%")]
+    assert marked == [(row["At epoch"], row["Validation accuracy"]) for row in comparison_rows(lines)]
 
 
 def test_the_table_has_only_the_settings_that_differ_and_only_unsealed_test_scores():
