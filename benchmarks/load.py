@@ -26,7 +26,7 @@ import numpy as np
 import psutil
 
 from benchmarks.browser import wait_until_idle
-from models.config.links import to_query
+from models.config.links import View, to_query
 from models.config.scene import SWITCHES, with_switches
 from models.lessons.course import LESSONS
 from models.lessons.parts import Lesson
@@ -100,7 +100,8 @@ async def learn(host: Tab, guests: list[Tab], lesson: Lesson, times: Times) -> N
 
 async def train(host: Tab, guests: list[Tab], lesson: Lesson, times: Times) -> None:
     def link(*switches: str) -> str:
-        return urlencode(to_query(with_switches(*switches).replace(seed=random.randrange(1, 2**31))))
+        experiment = with_switches(*switches).replace(seed=random.randrange(1, 2**31))
+        return urlencode(to_query(View(experiment, experiment)))
 
     async def wait_for_run(guest: Tab) -> None:
         await asyncio.sleep(random.uniform(0, SPREAD))

@@ -1,4 +1,9 @@
-"""The address as a link to the current experiment, and to a page's own choices."""
+"""The one place that reads and writes the address. It holds the view and the page's own choices, so reload,
+Back and a copied link need no code in a page.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -11,45 +16,82 @@ from models.data import catalog
 from models.data.split import fitted
 from models.errors import InputError
 
+T = TypeVar("T")
 
-def follow_address(page: str = "", **defaults: str) -> dict[str, str]:
-    """Open what a link names, and keep the address up to date.
 
-    Gives the page's own choices, which callbacks change in place. They are text from the address, so
-    check them.
+class Choices(dict[str, str]):
+    """A page's own choices, which callbacks change in place. They are text from the address, so check it."""
+
+    def __init__(self, defaults: dict[str, str]) -> None:
+        super().__init__(defaults)
+        self.defaults = defaults
+        self.written: dict[str, str] | None = None  # the query that the page was last given
+
+    def one_of(self, name: str, options: Iterable[T]) -> T:
+        """The option that was chosen; failing that the default, or the first."""
+        known = {str(each): each for each in options}
+        return next(known[text] for text in (self[name], self.defaults[name], *known) if text in known)
+
+    def some_of(self, name: str, options: Iterable[T]) -> list[T]:
+        known = {str(each): each for each in options}
+        return [known[text] for text in dict.fromkeys(self[name].split(",")) if text in known]
+
+    def setter(self, name: str) -> Callable[[object], None]:
+        """The `on_change` of a `bound` widget. A list is written with commas."""
+
+        def choose(value: object) -> None:
+            values = value if isinstance(value, list) else [value]
+            self[name] = ",".join(str(each) for each in values if each is not None)
+
+        return choose
+
+
+def follow_address(
+    page: str = "", *, with_view: bool = True, linked_by: str = "", **defaults: str
+) -> Choices:
+    """Open what a link names, and keep the address up to date. Call it once, at the top of a page.
+
+    `linked_by` names a choice that only links change, such as the lesson.
     """
-    choices: dict[str, str] = st.session_state.setdefault(f"{page}-choices", dict(defaults))
-    written, query = st.session_state.get(f"{page}-address"), st.query_params.to_dict()
+    choices: Choices = st.session_state.setdefault(f"{page}-choices", Choices(defaults))
+    query, context = st.query_params.to_dict(), get_script_run_ctx()
     # A link comes with the first visit, or with Back and Forward. A click may carry an outdated address.
-    context = get_script_run_ctx()
-    if query and (written is None or (context and context.is_history_navigation)):
+    arrived = choices.written is None or (context and context.is_history_navigation)
+    if arrived or (linked_by and query.get(linked_by, "") != choices[linked_by]):
         try:
-            _open({name: text for name, text in query.items() if name not in defaults})
+            if with_view:
+                _open({name: text for name, text in query.items() if name not in defaults})
             choices.update({name: query.get(name, default) for name, default in defaults.items()})
         except InputError as error:
             st.session_state.bad_link = state.current_experiment(), str(error)
-    wanted = to_query(state.current_experiment()) | {name: text for name, text in choices.items() if text}
-    if not query == written == wanted:
-        st.query_params.from_dict(wanted)
-    st.session_state[f"{page}-address"] = wanted
 
+    wanted = to_query(state.current_view()) if with_view else {}
+    wanted |= {name: text for name, text in choices.items() if text or defaults[name]}
+    if not query == choices.written == wanted:
+        st.query_params.from_dict(wanted)
+    choices.written = wanted
+    _explain_bad_link()
+    return choices
+
+
+def _open(query: dict[str, str]) -> None:
+    if not (view := from_query(query)) or view == state.current_view():
+        return
+    for linked in (view.experiment, view.baseline):
+        if linked.dataset not in catalog.available(current_visitor().id):
+            raise InputError(f"Its data set, {linked.dataset[:40]!r}, is not here. See the data sets page.")
+    if (smaller := fitted(view.experiment)) != view.experiment:
+        raise InputError(
+            f"Its data set has only {smaller.train_size:,} training and {smaller.val_size:,} validation "
+            "images to give."
+        )
+    state.open_view(view)
+
+
+def _explain_bad_link() -> None:
     shown_instead, reason = st.session_state.get("bad_link", (None, ""))
     notice = st.empty()
     if shown_instead == state.current_experiment():
         notice.warning(f"That link could not be opened. {plain(reason)}", icon=":material/link_off:")
     else:
         st.session_state.pop("bad_link", None)
-    return choices
-
-
-def _open(query: dict[str, str]) -> None:
-    if not (linked := from_query(query)) or linked == state.current_experiment():
-        return
-    if linked.dataset not in catalog.available(current_visitor().id):
-        raise InputError(f"Its data set, {linked.dataset[:40]!r}, is not here. See the data sets page.")
-    if (smaller := fitted(linked)) != linked:
-        raise InputError(
-            f"Its data set has only {smaller.train_size:,} training and {smaller.val_size:,} validation "
-            "images to give."
-        )
-    state.arrive_at(linked)

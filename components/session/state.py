@@ -1,5 +1,6 @@
-"""The experiment that a visitor is working on, shared by every page."""
+"""The view that a visitor is working on, shared by every page. `address` keeps it in the address."""
 
+from dataclasses import replace
 from typing import NoReturn
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from components.session.visitor import current_visitor
 from components.text import plain
 from models.config.experiment import Experiment
+from models.config.links import View
 from models.config.scene import OPENING, natural_baseline
 from models.config.setting import Value
 from models.data import catalog, collection
@@ -16,31 +18,49 @@ from models.errors import InputError
 _OWN_TRAIN_SIZE = 1000  # all of a small collection, and a quick start on a large one
 
 
+def current_view() -> View:
+    view = st.session_state.get("view")
+    if not view or view.experiment.dataset not in catalog.available(current_visitor().id):  # or removed
+        open_view(View(OPENING, OPENING))
+    return st.session_state.view
+
+
+def open_view(view: View) -> None:
+    """Replace the view, and forget what the switches remembered of the last one."""
+    st.session_state.update(view=view, switch_memory={})
+
+
 def current_experiment() -> Experiment:
-    experiment = st.session_state.get("experiment", OPENING)
-    if experiment.dataset not in catalog.available(current_visitor().id):  # it has been removed
-        arrive_at(experiment := OPENING)
-    return experiment
+    return current_view().experiment
 
 
 def baseline_experiment() -> Experiment:
-    return st.session_state.get("baseline", OPENING)
-
-
-def set_experiment(experiment: Experiment) -> None:
-    """Curves on other data are no baseline, so a change of data starts a new comparison."""
-    baseline = baseline_experiment()
-    st.session_state.experiment = experiment
-    if (experiment.dataset, experiment.classes) != (baseline.dataset, baseline.classes):
-        pin_baseline(natural_baseline(experiment))
+    return current_view().baseline
 
 
 def change_experiment(**changes: Value) -> None:
-    """For a control's callback. Sizes shrink to what the data holds; an impossible value gets a message."""
+    """For a control's callback. An impossible value gets a message.
+
+    Sizes shrink to what the data holds, and come back on data that has room for them.
+    """
+    view = current_view()
     try:
-        set_experiment(fitted(current_experiment().replace(**changes)))
+        asked = view.experiment.replace(**{**view.wanted, **changes})
+        experiment = fitted(asked)
     except InputError as error:
         st.toast(plain(str(error)), icon=":material/error:", duration="long")
+        return
+    wanted = asked.changes_from(experiment)
+    if "dataset" not in changes:  # a size typed past the limit means all of this data set, and no more
+        wanted = {name: size for name, size in wanted.items() if name not in changes}
+    if (experiment.dataset, experiment.classes) == (view.baseline.dataset, view.baseline.classes):
+        st.session_state.view = View(experiment, view.baseline, wanted)
+    else:  # curves on other data are no baseline
+        open_view(View(experiment, natural_baseline(experiment), wanted))
+
+
+def set_experiment(experiment: Experiment) -> None:
+    change_experiment(**experiment.changes_from(current_experiment()))
 
 
 def move_to(dataset: str) -> None:
@@ -59,12 +79,11 @@ def try_next(experiment: Experiment) -> None:
 
 
 def pin_baseline(experiment: Experiment) -> None:
-    st.session_state.baseline = experiment
+    st.session_state.view = replace(current_view(), baseline=experiment)
 
 
 def arrive_at(experiment: Experiment, baseline: Experiment | None = None) -> None:
-    st.session_state.experiment = experiment
-    pin_baseline(baseline or natural_baseline(experiment))
+    open_view(View(experiment, baseline or natural_baseline(experiment)))
 
 
 def open_in_playground(experiment: Experiment, baseline: Experiment | None = None) -> NoReturn:

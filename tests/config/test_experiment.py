@@ -5,7 +5,7 @@ import pytest
 
 from models.compare.change import what_changed, what_it_did
 from models.config.experiment import MODELS, SETTINGS, Experiment
-from models.config.links import from_query, to_query
+from models.config.links import View, from_query, to_query
 from models.config.scene import OPENING, every_combination, with_switches
 from models.errors import InputError
 from models.plan import plan
@@ -27,7 +27,17 @@ def test_a_link_gives_its_experiment_back(seed):
     rng = random.Random(seed)
     chosen = rng.sample([each for each in SETTINGS.values() if each.name != "fold"], 15)
     experiment = Experiment(**{each.name: random_value(each, rng) for each in chosen})
-    assert from_query(to_query(experiment)) == experiment
+    other = Experiment(**{each.name: random_value(each, rng) for each in chosen[::2]})
+    for view in (View(experiment, other, {"val_size": 7}), View(other, other), View(OPENING, other)):
+        assert from_query(to_query(view)) == view
+
+
+def test_a_link_without_a_baseline_has_the_one_that_it_had_when_released():
+    opening = {"v": "1", "dataset": "digits", "train_size": "150", "learning_rate": "0.005"}
+    variant = OPENING.replace(dropout=0.5)
+    assert from_query(opening | {"dropout": "0.5"}) == View(variant, OPENING)
+    assert from_query({"v": "1", "epochs": "6"}) == View(Experiment(epochs=6), Experiment(epochs=6))
+    assert from_query(to_query(View(variant, variant))).baseline == variant
 
 
 def test_the_defaults_that_links_and_stored_runs_rely_on_have_not_changed():
@@ -39,6 +49,8 @@ def test_the_defaults_that_links_and_stored_runs_rely_on_have_not_changed():
     ("query", "cause"),
     [
         ({"dropout": "2"}, "from 0 to 0.95"),
+        ({"baseline.dropout": "2"}, "from 0 to 0.95"),
+        ({"wanted.dataset": "digits"}, "no setting called"),
         ({"dropout": "nan"}, "from 0 to 0.95"),
         ({"epochs": "1.5"}, "whole number"),
         ({"optimizer": "magic"}, "one of adam"),
