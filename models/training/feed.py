@@ -19,8 +19,10 @@ _TRANSFORM_VALUES = 2**22 if ON_GPU else 2**17
 class Feed:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        # A GPU keeps the images. On a CPU, NumPy picks them out faster and needs no second copy.
-        self.images = ops.convert_to_tensor(plan.split.train.images) if ON_GPU else plan.split.train.images
+        self.images: Tensor = plan.split.train.images  # on a CPU, NumPy picks them out fastest
+        if ON_GPU:
+            # TensorFlow cannot gather bytes on a GPU. Half floats hold 0 to 255 exactly.
+            self.images = ops.cast(ops.convert_to_tensor(self.images), "float16")
         self.labels = plan.split.train.labels.astype("int32")
 
     def order(self, epoch: int) -> np.ndarray:

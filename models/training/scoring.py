@@ -11,8 +11,8 @@ from models.plan import Plan
 from models.training.backend import ON_GPU, ops
 from models.training.program import Program
 
-# Few enough activations at once to stay in a CPU's cache; a GPU wants as many as it can get.
-_VALUES_AT_ONCE = 2**28 if ON_GPU else 2**20
+# Few enough activations at once to stay in a CPU's cache; on a GPU, 128 MB, as four workers may share one.
+_VALUES_AT_ONCE = 2**25 if ON_GPU else 2**20
 
 
 @dataclass(frozen=True)
