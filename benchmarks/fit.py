@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from models.augment.keras_code import layers_code
+from models.augment.keras_code import keras_code
 from models.config.experiment import Experiment
 from models.data import catalog
 from models.data.dataset import TEST, TRAIN, VALIDATION, Dataset
@@ -74,8 +74,8 @@ def _fit(
     if generator:
         feed = {"x": _generator(experiment).flow(*train, experiment.batch_size)}
     elif experiment.augmented:
-        names = {"keras": keras, "layers": keras.layers}
-        exec(layers_code(experiment, train[0].shape[1:]), names)
+        names: dict[str, Any] = {}
+        exec(keras_code(experiment, train[0].shape[1:]), names)
         inner, model = model, keras.Sequential([keras.Input(train[0].shape[1:]), names["augment"], model])
         model.compile(inner.optimizer, inner.loss, metrics=["accuracy"], **compile_options)
     model.fit(

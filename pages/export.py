@@ -10,8 +10,7 @@ from components.text import show_error
 from models.data import collection
 from models.errors import InputError
 from models.export.own_pictures import pictures_of, prepared_zip
-from models.export.script import script
-from models.export.usage import usage_code
+from models.export.script import script, usage_code
 from models.plan import plan
 
 DOWNLOAD: dict = {"icon": ":material/download:", "on_click": "ignore"}

@@ -28,10 +28,18 @@ class Draws:
         return [phrase for name in TRANSFORMS if (phrase := _phrase(name, values))]
 
 
+def applicable(image_shape: Shape) -> list[str]:
+    """The transforms that can change such an image."""
+    return [name for name in TRANSFORMS if image_shape[2] == 3 or name not in COLOUR_ONLY]
+
+
 def active(experiment: Experiment, image_shape: Shape) -> list[str]:
-    """The transforms that are on and that can change such an image."""
-    idle = COLOUR_ONLY if image_shape[2] == 1 else ()
-    return [name for name in TRANSFORMS if getattr(experiment, name) and name not in idle]
+    return [name for name in applicable(image_shape) if getattr(experiment, name)]
+
+
+def inactive(experiment: Experiment, image_shape: Shape) -> list[str]:
+    """The transforms that are on, but do nothing because the image is grey."""
+    return [name for name in COLOUR_ONLY if getattr(experiment, name) and name not in applicable(image_shape)]
 
 
 def draw(experiment: Experiment, count: int, image_shape: Shape, rng: np.random.Generator) -> Draws:

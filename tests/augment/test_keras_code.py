@@ -60,13 +60,13 @@ MEASURES = {
 }
 
 
-def exported(experiment, shape):
+def exported(experiment, shape, name="augment"):
     import keras
 
     keras.utils.set_random_seed(0)
     names = {}
     exec(keras_code(experiment, shape), names)
-    return names["augment"]
+    return names[name]
 
 
 @pytest.mark.parametrize("name", TRANSFORMS)
@@ -97,3 +97,12 @@ def test_the_layers_act_in_training_only(experiment, channels):
     trained_on = np.array(augment(images, training=True))
     assert trained_on.shape == images.shape and trained_on.min() >= 0 and trained_on.max() <= 1
     assert np.array_equal(trained_on, images) != experiment.augmented
+
+
+def test_with_one_fixed_copy_the_code_makes_that_copy():
+    images, labels = np.random.default_rng(0).random((40, 8, 8, 1), np.float32), np.arange(40)
+    experiment = Experiment(flip_vertical=True, augment_mode="fixed")
+    x, y = exported(experiment, images.shape[1:], "with_fixed_copy")(images, labels)
+    assert np.array_equal(x[:40], images) and y.tolist() == 2 * labels.tolist()
+    flipped, same = ((x[40:] == each).all(axis=(1, 2, 3)) for each in (images[:, ::-1], images))
+    assert (flipped != same).all() and flipped.any()

@@ -20,8 +20,7 @@ from models.data.importing import import_path
 from models.data.public import CIFAR_CLASSES, stored_path
 from models.export.model_file import saved
 from models.export.own_pictures import prepared_zip
-from models.export.script import script
-from models.export.usage import usage_code
+from models.export.script import script, usage_code
 from models.home import atomic_write
 from models.plan import plan
 from models.training import network
@@ -43,6 +42,7 @@ EXACT = {
     "marks": SMALL.replace(dataset="cifar10", layers=MARKED, batch_norm=True, l1=0.01, l2=0.02, val_size=12,
                            constraint="unit-norm", initializer="he", pooling="average", optimizer="sgd",
                            train_size=40, classes="3 5 8", patience=9, restore_best=False, label_noise=0.2),
+    "strides": SMALL.replace(layers="conv 4 stride 2 padded, conv 8 stride 2, global-pool", epochs=2),
     "raw": DENSE.replace(raw_pixels=True, optimizer="rmsprop", learning_rate=1e-5, resolution=14),
 }
 PLAIN = DENSE.replace(dataset="digits", train_size=200, val_size=300, epochs=8, learning_rate=0.005)
