@@ -9,7 +9,6 @@ from components.text import plain
 from models.compare.change import what_it_did
 from models.config.experiment import Experiment
 from models.data.split import split
-from models.diagnosis.diagnosis import diagnose_run
 
 _MODES = {"fresh": "Fresh in every epoch", "fixed": "One fixed extra copy"}
 
@@ -33,18 +32,16 @@ def show_trial(experiment: Experiment) -> None:
         show_curves(augmented, baseline, height=280)
         with st.container(gap="xsmall"):
             if effect := what_it_did(baseline, augmented):
-                if runs.finished:
-                    margin = 100 * diagnose_run(augmented).margin
-                    effect += f" One seed, with a margin of error of ±{margin:.1f} points."
                 st.markdown(f"**Without → with.** {effect}")
             elif augmented.diverged or baseline.diverged:
                 st.markdown("Training diverged, so there is nothing to compare. The playground says why.")
             runs.show_status()
 
     runs.live(draw)
-    st.caption(
-        "Both runs share their images and starting weights, and another seed can differ. "
-        "All curves are measured on untransformed images."
-        + " The extra copy also doubles the steps in each epoch."
-        * (experiment.augment_mode == "fixed")
+    method = (
+        "One seed: both runs share their images and starting weights, and another seed can differ. "
+        "± is the change’s 95% margin of error. All curves are measured on untransformed images."
     )
+    if experiment.augment_mode == "fixed":
+        method += " The extra copy also doubles the steps in each epoch."
+    st.caption(method)

@@ -10,6 +10,7 @@ from models.diagnosis.diagnosis import diagnose_run
 from models.diagnosis.next_step import next_step
 from models.diagnosis.verdicts import Diagnosis, Verdict
 from models.results import Run
+from models.words import show_interval
 
 _LOOKS: dict[Verdict, tuple[Literal["orange", "violet", "blue", "green", "red"], str]] = {
     "overfitting": ("orange", "call_split"),
@@ -41,8 +42,6 @@ def show_verdict(run: Run, on_try: Callable[[Experiment], None], key: str) -> No
             st.button(label, key=f"{key}-try", icon=":material/science:", on_click=on_try, args=(experiment,))
         for note in diagnosis.notes:
             st.popover(note.title, type="tertiary", icon=":material/info:").markdown(note.text)
-        if diagnosis.margin:
-            st.caption(
-                f"One seed; validation accuracy is good to ±{100 * diagnosis.margin:.1f} points.",
-                width="content",
-            )
+        if diagnosis.verdict != "diverged":
+            interval = show_interval(run.accuracy_interval)
+            st.caption(f"One seed; validation accuracy is {interval} (95% interval).", width="content")

@@ -1,10 +1,9 @@
 """What changed between two runs, and what it did, in words."""
 
-import math
-
 from models.config.experiment import SETTINGS, TRANSFORMS, Experiment
 from models.config.presets import preset_of
-from models.results import Run
+from models.results import Run, accuracy_change
+from models.words import mid_sentence, show_change
 
 
 def what_changed(before: Experiment, after: Experiment) -> list[str]:
@@ -16,7 +15,7 @@ def what_changed(before: Experiment, after: Experiment) -> list[str]:
         phrases.append(f"augmentation {presets[0]} → {presets[1]}")
     for name, value in changes.items():
         setting = SETTINGS[name]
-        label = setting.label if setting.label[1].isupper() or name in ("l1", "l2") else setting.label.lower()
+        label = mid_sentence(setting.label)
         if name in ("layers", "dataset"):
             phrases.append(f"another {label.removeprefix('own ')}")
         elif isinstance(value, bool):
@@ -30,17 +29,25 @@ def what_it_did(baseline: Run, run: Run) -> str:
     """Finished runs are compared as they ended, and unfinished ones at the same epoch."""
     if not baseline.history or not run.history or run.diverged or baseline.diverged:
         return ""
-    before, after, when = baseline.outcome, run.outcome, ""
-    if not baseline.state == run.state == "finished":
+    before, after = baseline.outcome, run.outcome
+    judgement = when = ""
+    if baseline.state == run.state == "finished":
+        judgement = f" ({_judgement(baseline, run)})"
+    else:
         shared = min(len(baseline.history), len(run.history))
         before, after, when = baseline.history[shared - 1], run.history[shared - 1], f" at epoch {shared}"
-    text = (
-        f"Validation accuracy {before.val_accuracy:.1%} → {after.val_accuracy:.1%} and loss "
-        f"{before.val_loss:.2f} → {after.val_loss:.2f}{when}"
+    return (
+        f"Validation accuracy {before.val_accuracy:.1%} → {after.val_accuracy:.1%}{judgement} and loss "
+        f"{before.val_loss:.2f} → {after.val_loss:.2f}{when}."
     )
-    variance = sum(
-        epoch.val_accuracy * (1 - epoch.val_accuracy) / each.experiment.validation_images
-        for epoch, each in ((before, baseline), (after, run))
-    )
-    within = abs(after.val_accuracy - before.val_accuracy) <= 1.96 * math.sqrt(variance)
-    return text + ("; the change in accuracy is within the margin of error." if within and not when else ".")
+
+
+def _judgement(baseline: Run, run: Run) -> str:
+    if not run.experiment.same_task(baseline.experiment):
+        return "different tasks, so not comparable"
+    change = accuracy_change(baseline, run)
+    if change.within_noise:
+        return f"{show_change(change)}, {change.verdict}"
+    if not run.experiment.same_validation_set(baseline.experiment):  # another seed is no improvement
+        return f"{show_change(change)}, on different images"
+    return f"{show_change(change)}, so it {change.verdict}"

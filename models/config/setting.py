@@ -42,7 +42,7 @@ class Setting:
             valid = valid and self.low <= value <= self.high and kind(value) == value
         if not valid:
             raise self._refusal(value)
-        return kind(value) + 0.0 if kind is float else kind(value)
+        return kind(value) + 0.0 if kind is float else kind(value)  # adding zero turns -0.0 into 0.0
 
     def parse(self, text: str) -> Value:
         """Read the value from a link or a command line."""

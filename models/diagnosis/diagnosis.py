@@ -13,6 +13,7 @@ from models.results import Run
 from models.words import figure, percent
 
 _ABSURD_LOSS = 1_000  # for a classifier; a heavy weight penalty stays well below it
+_HIGH_LOSS = 20  # for plain cross-entropy on scaled pixels
 
 
 def diagnose(history: History, experiment: Experiment | None = None) -> Diagnosis:
@@ -22,10 +23,10 @@ def diagnose(history: History, experiment: Experiment | None = None) -> Diagnosi
     if history.best_epoch is None or not measured(history.loss):
         return Diagnosis("still-improving", "No epoch has been measured yet.", Evidence(1, 1, "too early"))
     trend = Trend(history, history.epochs)
-    diagnosis = _wrecked(trend, measured(history.loss), _ABSURD_LOSS) or judge(trend)
+    diagnosis = _exploded(trend, measured(history.loss), _ABSURD_LOSS) or judge(trend)
     if diagnosis.verdict == "diverged":
         return diagnosis
-    return dataclasses.replace(diagnosis, notes=notes_on(trend, experiment), margin=trend.margin)
+    return dataclasses.replace(diagnosis, notes=notes_on(trend, experiment))
 
 
 def diagnose_run(run: Run) -> Diagnosis:
@@ -36,21 +37,24 @@ def diagnose_run(run: Run) -> Diagnosis:
     if diagnosis.verdict == "diverged" or not run.history:
         return diagnosis
     # The running mean catches a blow-up inside an epoch; a penalty or raw pixels make it large by themselves.
-    limit = math.inf if experiment.l1 or experiment.l2 else _ABSURD_LOSS if experiment.raw_pixels else 20
+    if experiment.l1 or experiment.l2:
+        limit = math.inf
+    else:
+        limit = _ABSURD_LOSS if experiment.raw_pixels else _HIGH_LOSS
     within = {each.epoch: each.keras_loss for each in run.history}
-    if wreck := _wrecked(Trend(history, history.epochs), within, limit):
-        return wreck
+    if explosion := _exploded(Trend(history, history.epochs), within, limit):
+        return explosion
     if not run.active and 0 < run.kept_epoch < history.epochs:
         return _restored(run, history, diagnosis)
     return diagnosis
 
 
-def _wrecked(trend: Trend, losses: dict[int, float], limit: float) -> Diagnosis | None:
+def _exploded(trend: Trend, losses: dict[int, float], limit: float) -> Diagnosis | None:
     """A blow-up can leave a dead network, whose curves look merely flat."""
     peak = max(losses, key=losses.__getitem__)
     if not trend.has_accuracy or losses[peak] < limit:
         return None
-    if trend.train_accuracy.end > trend.chance + 0.05 and not (trend.one_answer and trend.unlearned):
+    if trend.train_accuracy.end > trend.chance + 0.05 and not (trend.constant_prediction and trend.underfit):
         return None
     text = (
         f"Training loss shot up to {figure(losses[peak])} during epoch {peak:,}, and the network has not "
@@ -65,11 +69,11 @@ def _restored(run: Run, history: History, curves: Diagnosis) -> Diagnosis:
     kept, outcome = run.kept_epoch, run.outcome
     trend = Trend(history, kept)
     text = f"Early stopping went back to epoch {kept:,}, where {scores(trend, kept)}."
-    notes = tuple(note for note in curves.notes if note.kind == "small-validation")
+    notes = tuple(note for note in notes_on(trend, run.experiment) if note.kind == "small-validation")
     restored = Diagnosis(
-        "overfitting", text, Evidence(kept, history.epochs, "undone by early stopping"), notes, trend.margin
+        "overfitting", text, Evidence(kept, history.epochs, "undone by early stopping"), notes
     )
-    learned = max(outcome.train_accuracy, outcome.val_accuracy) >= trend.enough
+    learned = max(outcome.train_accuracy, outcome.val_accuracy) >= trend.fitted_accuracy
     stopped = history.epochs < run.experiment.epochs
     if curves.verdict != "overfitting" and not (stopped and learned):
         return curves

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from models.config.experiment import DEFAULT, SETTINGS, Experiment
+from models.config.remedies import REMEDIES, remedies_to_try
 from models.data.split import fitted
 from models.diagnosis.verdicts import Diagnosis
 from models.errors import InputError
 from models.plan import plan
 from models.results import Run
+from models.words import mid_sentence
 
 Idea = tuple[str, dict[str, Any]]
 
 _MOST_IMAGES = 2_000  # beyond this a run is no longer a quick thing to try
+_ENOUGH_REMEDIES = 3  # with this many on, more data comes before another
 
 
 def next_step(run: Run, diagnosis: Diagnosis) -> tuple[str, Experiment] | None:
@@ -56,15 +59,10 @@ def _ideas(run: Run, diagnosis: Diagnosis) -> Iterator[Idea]:
 def _against_overfitting(now: Experiment) -> Iterator[Idea]:
     if now.patience:
         yield "Restore the best weights", {"restore_best": True}
-    if not now.dropout:
-        yield "Add dropout", {"dropout": 0.5}
-    if not now.augmented:  # small moves that keep the label of any picture; a flip would not
-        yield "Add augmentation", {"rotation": 10.0, "shift_x": 0.08, "shift_y": 0.08, "zoom": 0.08}
-    if not now.patience:
-        yield "Stop early", {"patience": 5, "restore_best": True}
-    yield from _more_data(now)
-    if not now.l2:
-        yield "Add an L2 penalty", {"l2": 0.003}
+    if sum(remedy.is_on(now) for remedy in REMEDIES.values()) >= _ENOUGH_REMEDIES:
+        yield from _more_data(now)
+    for remedy in remedies_to_try(now):
+        yield f"Add {mid_sentence(remedy.name)}", remedy.settings_for(now)
 
 
 def _against_underfitting(now: Experiment) -> Iterator[Idea]:
@@ -74,19 +72,21 @@ def _against_underfitting(now: Experiment) -> Iterator[Idea]:
     yield "Scale the pixels", {"raw_pixels": False}
     if not usual / 5 <= now.learning_rate <= usual * 20:
         yield _rate("Raise" if now.learning_rate < usual else "Lower", usual)
-    for name, mild in (("l1", 0.0001), ("l2", 0.003), ("dropout", 0.5)):
-        if getattr(now, name) > mild:
-            yield f"Lower {name.upper() if name != 'dropout' else name} to {mild:g}", {name: mild}
+    for name in ("l1", "l2", "dropout"):
+        strength = REMEDIES[name].usual[name]
+        if getattr(now, name) > strength:
+            yield f"Lower {mid_sentence(SETTINGS[name].label)} to {strength:g}", {name: strength}
     if now.optimizer == "adamw" and now.weight_decay > 1:
         yield "Lower the weight decay", {"weight_decay": DEFAULT.weight_decay}
-    yield "Remove the constraint", {"constraint": "none"}
     if not now.layers and (now.dense_width < DEFAULT.dense_width or now.width < DEFAULT.width):
         sizes = {name: max(getattr(now, name), getattr(DEFAULT, name)) for name in ("width", "dense_width")}
         yield "Widen the network", sizes
-    if now.augmented:
-        yield "Turn augmentation off", now.without_augmentation().changes_from(now)
+    batch_norm = REMEDIES["batch_norm"]  # the one remedy that also makes fitting easier
+    for remedy in REMEDIES.values():
+        if remedy.is_on(now) and remedy is not batch_norm:
+            yield f"Turn {mid_sentence(remedy.name)} off", remedy.off
     yield "Switch to Adam", {"optimizer": "adam", "learning_rate": DEFAULT.learning_rate}
-    yield "Add batch norm", {"batch_norm": True}
+    yield "Add batch norm", batch_norm.settings_for(now)
     yield f"Train for {2 * now.epochs:,} epochs", {"epochs": 2 * now.epochs}
 
 

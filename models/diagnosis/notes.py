@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from models.config.experiment import Experiment
 from models.diagnosis.trend import Trend
-from models.words import count, figure, percent
+from models.words import count, figure, percent, show_interval
 
 WIDE_MARGIN = 0.06
 
@@ -24,14 +24,14 @@ def notes_on(trend: Trend, experiment: Experiment | None) -> tuple[Note, ...]:
         _small_validation(trend, known=experiment is not None),
         _validation_better(trend, experiment),
         _never_improved(trend) if experiment is None else None,
-        _jumpy(trend),
+        _noisy(trend),
     )
     return tuple(note for note in found if note)
 
 
 def _overconfidence(trend: Trend) -> Note | None:
     accuracy, best = trend.val_accuracy, trend.best
-    if not (trend.turned_up and accuracy) or trend.floundering or accuracy.end < 1.5 * trend.chance:
+    if not (trend.turned_up and accuracy) or trend.barely_learned or accuracy.end < 1.5 * trend.chance:
         return None
     if accuracy.end < accuracy.level(best) - 0.015:
         return None
@@ -44,7 +44,7 @@ def _overconfidence(trend: Trend) -> Note | None:
 
 
 def _small_validation(trend: Trend, known: bool) -> Note | None:
-    if trend.margin < WIDE_MARGIN:
+    if not trend.interval or trend.interval.margin < WIDE_MARGIN:
         return None
     size = trend.history.val_size
     opening = (
@@ -53,8 +53,8 @@ def _small_validation(trend: Trend, known: bool) -> Note | None:
         else f"Validation accuracy moves in steps of 1/{size}, which suggests only {size} examples. If so,"
     )
     text = (
-        f"{opening} an accuracy of {percent(trend.val_accuracy.values[-1])} has a margin of error of about "
-        f"±{100 * trend.margin:.0f} points (95%). The verdict and the best epoch may be down to luck."
+        f"{opening} an accuracy of {percent(trend.val_accuracy.values[-1])} could really be anything from "
+        f"{show_interval(trend.interval)} (95% interval). The verdict and the best epoch may be down to luck."
     )
     return Note("small-validation", "Validation set too small to judge", text, 3)
 
@@ -94,7 +94,7 @@ def _never_improved(trend: Trend) -> Note | None:
     return Note("never-improved", "Validation never improved", text, 3)
 
 
-def _jumpy(trend: Trend) -> Note | None:
+def _noisy(trend: Trend) -> Note | None:
     val = trend.val
     if val.values[-1] - val.end > max(0.3 * max(trend.scale, val.end), 4 * val.noise):
         text = (

@@ -29,7 +29,7 @@ CANNOT_TELL = (
 
 ADVICE = {
     "overfitting": "Keep the best epoch with early stopping. Then try more data or augmentation, dropout or "
-    "a weight penalty, one change at a time.",
+    "L2 regularisation, one change at a time.",
     "underfitting": "Check that the network can memorise a few dozen examples. Then try another learning "
     "rate, less regularisation or a larger network.",
     "still-improving": "Train for longer, and let early stopping choose the epoch.",

@@ -7,6 +7,7 @@ from functools import cached_property
 from statistics import median
 
 from models.diagnosis.history import History, Series, measured
+from models.stats import Interval, wilson_interval
 
 RISE = 0.06  # validation loss has turned once it is this share above its lowest level
 FALL = 0.03  # and is still falling if the last quarter took this share off it
@@ -93,7 +94,7 @@ class Trend:
         return 1 / (self.history.classes or 10)
 
     @property
-    def enough(self) -> float:
+    def fitted_accuracy(self) -> float:
         """The accuracy of a network that has fitted its data."""
         return self.chance + LEARNED * (1 - self.chance)
 
@@ -125,19 +126,19 @@ class Trend:
         return next(e for e, loss in zip(self.val.epochs, self.val.values, strict=True) if loss <= close)
 
     @property
-    def parting(self) -> bool:
+    def gap_widening(self) -> bool:
         """Training has gone on pulling away during a long stall in validation."""
         stalled = sum(epoch > self.stalled_since for epoch in self.val.epochs)
         return self.training_ahead and stalled >= 5 and self.val.end - self.train.end > 0.3 * self.scale
 
     @property
-    def floundering(self) -> bool:
+    def barely_learned(self) -> bool:
         """Too little is learned for a small rise in validation loss to be the main fault."""
         poor = self.has_accuracy and self.train_accuracy.end < 0.5
         return poor and self.gap < MEMORISED_GAP and self.rise < 2.5 * RISE * self.scale
 
     @property
-    def far_apart(self) -> bool:
+    def wide_gap(self) -> bool:
         """The network does much better on its training set than on validation."""
         if self.has_accuracy:
             wide = MEMORISED_GAP if self.train_accuracy.end > 0.99 else WIDE_GAP
@@ -149,7 +150,7 @@ class Trend:
         return self.val.end - self.train.end > 0.6 * self.scale and gained > 0.2 * self.scale + 2 * passed_on
 
     @property
-    def one_answer(self) -> bool:
+    def constant_prediction(self) -> bool:
         """Accuracy never moves, and the loss is no better than knowing how common each class is."""
         late = self.val_accuracy.values[len(self.val_accuracy.values) // 3 :]
         if len(late) < 3 or max(late) != min(late) or not self.has_accuracy:
@@ -166,12 +167,12 @@ class Trend:
         return next((k for k in (*range(2, 11), 100) if all(abs(x - math.log(k)) < 0.003 for x in losses)), 0)
 
     @property
-    def unlearned(self) -> bool:
+    def underfit(self) -> bool:
         if not self.has_accuracy:
             return bool(self.guessing_among) or 0 < 0.8 * self.train.values[0] < self.train.end
         # Dropout and wrong labels hold the training figure down, so the better of the two counts.
         accuracy = max(self.train_accuracy.end, self.val_accuracy.end)
-        return accuracy < self.enough or self.one_answer
+        return accuracy < self.fitted_accuracy or self.constant_prediction
 
     @property
     def climbed(self) -> bool:
@@ -180,14 +181,15 @@ class Trend:
         lost = self.train.end - low
         least = max(0.5 * self.fall, 0.25 * abs(low), min(3 * self.train.noise, abs(low)))
         accuracy = self.train_accuracy
-        unharmed = accuracy and accuracy.end > max(self.enough, max(accuracy.values) - 0.1)
+        unharmed = accuracy and accuracy.end > max(self.fitted_accuracy, max(accuracy.values) - 0.1)
         return lost > least and self.rise > 0 and not unharmed
 
     @property
-    def margin(self) -> float:
-        """Half the width of the 95% Wilson interval of validation accuracy; 0 if the size is unknown."""
+    def interval(self) -> Interval | None:
+        """Of the last validation accuracy, if the size of its set is known."""
         size = self.history.val_size
-        if not size or not self.val_accuracy:
-            return 0.0
-        share, z = self.val_accuracy.values[-1], 1.96
-        return z * math.sqrt(share * (1 - share) * size + z * z / 4) / (size + z * z)
+        return wilson_interval(self.val_accuracy.values[-1], size) if size and self.val_accuracy else None
+
+    @property
+    def margin(self) -> float:
+        return self.interval.margin if self.interval else 0.0

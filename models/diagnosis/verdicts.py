@@ -40,7 +40,6 @@ class Diagnosis:
     explanation: str
     evidence: Evidence
     notes: tuple[Note, ...] = ()
-    margin: float = 0.0  # of validation accuracy, at 95%; 0 if the validation set's size is unknown
 
     @property
     def title(self) -> str:
@@ -68,14 +67,14 @@ def judge(trend: Trend) -> Diagnosis:
             f"and its loss is {figure(val.values[-1])}. A trend takes at least three."
         )
         return Diagnosis("still-improving", text, Evidence(1, last, "too early to tell"))
-    if trend.turned_up and not trend.floundering and best < end:
+    if trend.turned_up and not trend.barely_learned and best < end:
         text = (
             f"Validation loss was lowest at epoch {best:,} ({figure(val.at(best))}) and has risen to "
             f"{figure(val.values[-1])}, while training loss went from {figure(train.at(best))} to "
             f"{figure(train.at(end))}. The network is learning details that do not carry over to new data."
         )
         return Diagnosis("overfitting", text, Evidence(best, last, "validation loss rises"))
-    if trend.falling and not trend.one_answer:
+    if trend.falling and not trend.constant_prediction:
         before, after = val.at(trend.recent), val.values[-1]
         if after >= before:  # the trend falls, though these two epochs hide it
             before, after = val.level(trend.recent), val.end
@@ -84,20 +83,20 @@ def judge(trend: Trend) -> Diagnosis:
             f"{figure(after)} near the end. More epochs should help."
         )
         return Diagnosis("still-improving", text, Evidence(trend.recent, last, "still falling"))
-    if trend.far_apart or trend.parting:
+    if trend.wide_gap or trend.gap_widening:
         text = (
             f"Validation loss has stalled near {figure(val.end)}, and {scores(trend, end)}. What the "
             "network has learned lately does not carry over to new data."
         )
         return Diagnosis("overfitting", text, Evidence(level, last, "stalled, with a wide gap"))
-    if trend.training_ahead and not trend.one_answer:
+    if trend.training_ahead and not trend.constant_prediction:
         text = (
             f"Training loss is still falling ({figure(train.at(trend.recent))} to {figure(train.at(end))} "
             f"since epoch {trend.recent:,}), but validation loss has not clearly followed. It is too early "
             "to tell a pause from the start of overfitting."
         )
         return Diagnosis("still-improving", text, Evidence(trend.recent, last, "too early to tell"))
-    if trend.unlearned:
+    if trend.underfit:
         return Diagnosis("underfitting", _why_underfit(trend), Evidence(level, last, "both losses stay high"))
     text = f"Validation loss has levelled off near {figure(val.end)}, and {scores(trend, end)}."
     if trend.gap > 0.03 or val.end - train.end > 0.25 * trend.scale:
@@ -115,7 +114,7 @@ def scores(trend: Trend, epoch: int) -> str:
 
 
 def _why_underfit(trend: Trend) -> str:
-    if trend.one_answer:
+    if trend.constant_prediction:
         return (
             f"Validation accuracy is stuck at exactly {percent(trend.val_accuracy.values[-1])}. The network "
             "seems to give the same answer every time, so it has learned nothing about its inputs."

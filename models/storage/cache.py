@@ -109,5 +109,9 @@ def _evict() -> None:
     total = 0
     for status, path in sorted(files, key=lambda each: -each[0].st_mtime):
         total += status.st_size
-        if time.time() - status.st_mtime > _ABANDONED_AFTER if path.suffix == ".partial" else total > limit():
+        if path.suffix == ".partial":
+            unwanted = time.time() - status.st_mtime > _ABANDONED_AFTER
+        else:
+            unwanted = total > limit()
+        if unwanted:
             path.unlink(missing_ok=True)

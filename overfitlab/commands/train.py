@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import math
 import sys
 import time
 
@@ -12,6 +13,7 @@ from models.results import Run
 from models.storage import cache
 from models.training.environment import unused_gpu_notice
 from models.training.failures import explain
+from models.words import show_interval
 from overfitlab.flags import add_experiment_flags, experiment_from
 from overfitlab.output import print_json, progress_bar
 
@@ -30,7 +32,9 @@ def run(arguments: argparse.Namespace) -> None:
     digest = planned.split.train.dataset.digest
     found = None if arguments.no_cache else cache.find(planned.experiment, digest, cache.known_engines())
     result = found or _train(planned, digest)
-    for notice in filter(None, (result.message, "" if result.cached else unused_gpu_notice(result.device))):
+    if result.message:
+        print(result.message, file=sys.stderr)
+    if not result.cached and (notice := unused_gpu_notice(result.device)):
         print(notice, file=sys.stderr)
     diagnosis = diagnose_run(result)
     if arguments.json:
@@ -46,6 +50,9 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"{how} ({result.device}). {planned.parameters:,} parameters, one seed.\n")
     _print_table(result)
     print(f"\n{diagnosis.explanation}")
+    if diagnosis.verdict != "diverged":
+        interval = show_interval(result.accuracy_interval)
+        print(f"Validation accuracy at epoch {result.kept_epoch}: {interval} (95% interval).")
     if arguments.test:
         print(f"Test accuracy at epoch {result.kept_epoch}: {result.test_accuracy:.1%}.")
 
@@ -74,7 +81,7 @@ def _train(planned: Plan, digest: str) -> Run:
 
 def _print_table(result: Run) -> None:
     print("epoch  train loss  train accuracy  val. loss  val. accuracy")
-    every = -(-len(result.history) // _ROWS)
+    every = math.ceil(len(result.history) / _ROWS)
     for each in result.history:
         if each.epoch % every == 0 or each in (result.history[0], result.history[-1], result.best):
             print(

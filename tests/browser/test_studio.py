@@ -65,6 +65,6 @@ def test_does_it_help_trains_with_and_without(visit):
     page.get_by_role("tab", name="Does it help?").click()
     expect(page.get_by_role("button", name="Replay")).to_be_visible()
     expect(page.get_by_test_id("stVegaLiteChart").first.locator(".mark-line path")).to_have_count(4)
-    result = re.search(r"Validation.*?% → .*?%", page.locator("p", has_text="One seed").inner_text())[0]
+    result = re.search(r"Validation.*? ± .*?\)", page.locator("p", has_text="Without → with").inner_text())[0]
     page.get_by_role("button", name="Open in the playground").click()
     expect(page.locator("p", has_text="Against the baseline")).to_contain_text(result)

@@ -3,13 +3,11 @@ import random
 
 import pytest
 
-from models.compare.change import what_changed, what_it_did
 from models.config.experiment import MODELS, SETTINGS, Experiment
 from models.config.links import View, from_query, to_query
-from models.config.scene import OPENING, every_combination, with_switches
+from models.config.scene import OPENING, every_combination
 from models.errors import InputError
 from models.plan import plan
-from models.results import Epoch, Run
 
 
 def random_value(setting, rng):
@@ -109,13 +107,3 @@ def test_an_impossible_experiment_is_explained(changes, cause):
 
 def test_the_five_switches_make_32_experiments():
     assert len(set(every_combination())) == 32
-
-
-def test_a_change_is_put_in_words_with_its_margin_of_error():
-    def run(accuracy):
-        return Run(OPENING, "finished", (Epoch(1, 0, 1, 0.5, accuracy, 0, 1, 0.5),))
-
-    changed = what_changed(OPENING, with_switches("Dropout", "Augmentation"))
-    assert changed == ["augmentation none → gentle", "dropout 0 → 0.5"]
-    assert "within the margin of error" in what_it_did(run(0.88), run(0.89))
-    assert what_it_did(run(0.88), run(0.94)) == "Validation accuracy 88.0% → 94.0% and loss 0.50 → 0.50."

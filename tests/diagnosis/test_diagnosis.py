@@ -108,8 +108,7 @@ def test_overconfidence_needs_accuracy_that_holds():
 def test_a_small_validation_set_gets_its_margin_of_error():
     run = run_of(drawn("good-fit"), val_size=20)
     diagnosis, interval = diagnose_run(run), binomtest(18, 20).proportion_ci(method="wilson")
-    assert diagnosis.margin == pytest.approx((interval.high - interval.low) / 2, abs=1e-3)
-    assert "±14 points" in notes(diagnosis)["small-validation"]
+    assert f"{interval.low:.1%} to {interval.high:.1%}" in notes(diagnosis)["small-validation"]
     assert next_step(run, diagnosis)[1].val_size == 1000
     assert not diagnose_run(run_of(drawn("good-fit"))).notes
 
@@ -186,5 +185,13 @@ def test_thinning_keeps_the_best_epoch_and_spikes():
 def test_real_runs_of_known_kind(case, dataset):
     run = trained(experiment_for(case, dataset, seed=7))
     assert diagnose_run(run).verdict == CASES[case][0]
+    assert sum(run.val_correct) / len(run.val_correct) == run.outcome.val_accuracy
     if not run.experiment.patience:
         assert diagnose(as_keras_prints(run)).verdict == CASES[case][0]
+
+
+def test_a_restored_runs_note_is_about_the_epoch_that_it_kept():
+    columns = drawn("overfitting") | {"val_accuracy": [0.8] * 20 + [0.5] * 20}
+    run = run_of(columns, kept=12, patience=25, val_size=20)
+    interval = binomtest(16, 20).proportion_ci(method="wilson")
+    assert f"{interval.low:.1%} to {interval.high:.1%}" in notes(diagnose_run(run))["small-validation"]

@@ -44,6 +44,7 @@ def test_a_kept_run_has_its_curves_and_weights(name):
     model.set_weights(details.weights)
     logits = model(planned.split.val.images.astype("float32") / 255)
     np.testing.assert_allclose(keras.ops.softmax(logits), details.val_probabilities, atol=1e-4)
+    assert list(run.val_correct) == list(np.argmax(logits, 1) == planned.split.val.labels)
 
 
 def test_a_collection_has_its_pictures_and_report():

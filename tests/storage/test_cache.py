@@ -18,7 +18,12 @@ def finished(seed=0):
     rng = np.random.default_rng(seed)
     weights = [rng.random(10_000, "float32") for _ in range(12)]
     run = Run(
-        Experiment(seed=seed), "finished", (Epoch(1, *rng.random(7).tolist()),), device="CPU", kept_epoch=1
+        Experiment(seed=seed),
+        "finished",
+        (Epoch(1, *rng.random(7).tolist()),),
+        device="CPU",
+        kept_epoch=1,
+        val_correct=bytes([1, 0, 1, 0]),
     )
     return run, Details(weights, weights[::-1], rng.random((5, 3)), rng.random((4, 3)), np.ones((1, 5), "u2"))
 
@@ -28,6 +33,7 @@ def test_a_run_comes_back_whole_and_only_for_its_own_data_and_engine():
     found, arrays = cache.load(cache.save(run, details, "data").key)
     assert found.cached
     assert (found.experiment, found.history) == (run.experiment, run.history)
+    assert found.val_correct == run.val_correct
     assert np.array_equal(arrays.weights, details.weights)
     assert np.array_equal(arrays.best_weights, details.best_weights)
     assert cache.find(run.experiment, "data", ["GPU", "CPU"])

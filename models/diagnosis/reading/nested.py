@@ -103,7 +103,8 @@ def _from_columns(columns: dict[str, list[Any]], sheet: Sheet) -> list[Row]:
             continue
         # With validation_freq, Keras keeps the validation figures without saying which epochs they are for.
         every = max(1, epochs // len(values)) if name.startswith("val_") else 1
-        if name == "val_loss" and epochs // every > len(values) + (every == 1):
+        may_lack = 1 if every == 1 else 0  # a fit that was interrupted before its last validation
+        if name == "val_loss" and epochs // every > len(values) + may_lack:
             raise InputError(
                 f"There are {epochs:,} training losses but {len(values):,} validation losses, and no way to "
                 "tell which epochs those belong to. A CSVLogger file records that."

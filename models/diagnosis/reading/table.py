@@ -150,6 +150,7 @@ def _number(cell: str, comma: bool) -> float | None:
     if cell.endswith("%"):
         return (_number(cell[:-1], comma) or 0) / 100
     thousands = "." if comma else ","
-    if _GROUPED[thousands].fullmatch(cell) and cell.count(thousands) + ("," in cell) > comma:
+    lone_point = cell.count(".") == 1 and "," not in cell  # 1.234 is a decimal in any locale's file
+    if _GROUPED[thousands].fullmatch(cell) and not lone_point:
         cell = cell.replace(thousands, "")
     return float(cell.replace(",", ".") if comma else cell)
