@@ -192,7 +192,7 @@ class Experiment:
         return self.changes_from(other).keys().isdisjoint({"dataset", "classes", "imbalance"})
 
     def same_validation_set(self, other: "Experiment") -> bool:
-        """Whether both are scored on the same images, in the same order."""
+        """Whether both are sure to be scored on the same images, in the same order."""
         deciding = {"seed", "val_size", "folds", "fold"}
         if self.folds > 1:  # a fold is cut from the training images
             deciding |= {"train_size", "skew"}

@@ -60,6 +60,8 @@ def test_runs_are_paired_exactly_when_their_validation_images_agree(base):
     others |= {"train_size": 200, "val_size": 200, "copies": 2, "seed": 1, "rotation": 5}
     others |= dict.fromkeys(("label_noise", "imbalance", "skew"), 0.5)
     assert {name for name, each in SETTINGS.items() if each.group == "Data"} <= set(others)
+    if base.folds > 1:
+        del others["val_size"]  # it moves the folds in some data sets only, so such runs are never paired
     for name, value in others.items():
         other = base.replace(**{name: value})
         ours, theirs = split(base).val, split(other).val
