@@ -27,33 +27,46 @@ def choose_history() -> Source | None:
         help="A CSVLogger file, `history.history` saved as JSON or by pandas, or a log of `fit`.",
     )
     with st.form("explain_paste", border=False):
-        st.text_area("Or paste what `fit` printed", key="explain_text", placeholder=_PLACEHOLDER, height=170)
+        st.text_area(
+            "Or paste what `fit` printed",
+            key="explain_text",
+            placeholder=_PLACEHOLDER,
+            height=170,
+            persist_state="session",
+        )
         with st.container(horizontal=True):
             st.form_submit_button("Explain", type="primary", on_click=_take_text)
             st.form_submit_button("Try an example", on_click=_take_example)
-    return st.session_state.get("explain_source")
+    return next(reversed(_sources().values()), None)
 
 
-def _take(name: str, content: bytes | str) -> None:
+def _sources() -> dict[str, Source]:
+    """What each input last gave, oldest first. Emptying one input leaves the others'."""
+    return st.session_state.setdefault("explain_sources", {})
+
+
+def _take(origin: str, name: str, content: bytes | str) -> None:
+    _sources().pop(origin, None)
     try:
-        st.session_state.explain_source = Source(name, read_history(content))
+        _sources()[origin] = Source(name, read_history(content))
     except InputError as error:
-        st.session_state.explain_source = Source(name, error.with_traceback(None))
+        _sources()[origin] = Source(name, error.with_traceback(None))
 
 
 def _take_file() -> None:
     if file := st.session_state.explain_file:
-        _take(file.name, file.getvalue())
+        _take("file", file.name, file.getvalue())
     else:
-        st.session_state.explain_source = None
+        _sources().pop("file", None)
 
 
 def _take_text() -> None:
     if st.session_state.explain_text.strip():
-        _take("Pasted text", st.session_state.explain_text)
+        _take("form", "Pasted text", st.session_state.explain_text)
     else:
-        _take_file()
+        _sources().pop("form", None)
 
 
 def _take_example() -> None:
-    _take("Example: a small ConvNet that Keras trained on 1,000 fashion images", EXAMPLE.read_text("utf-8"))
+    name = "Example: a small ConvNet that Keras trained on 1,000 fashion images"
+    _take("form", name, EXAMPLE.read_text("utf-8"))
