@@ -5,21 +5,21 @@ import streamlit as st
 from components.fix.dataset_view import show_balance, show_duplicates, show_samples, show_skipped
 from components.fix.download import offer_download
 from components.fix.importer import import_form
+from components.session.address import follow_address
 from components.session.state import current_experiment, move_to, open_in_playground
 from components.session.visitor import current_visitor
 from components.text import plain, show_error
-from models.config.scene import OPENING
+from components.widgets.controls import bound
 from models.data import catalog, collection
 from models.data.public import PUBLIC
 from models.data.sources import printable
 from models.errors import InputError
 
-CHOSEN, JUST_ADDED = "data_page_set", "data_page_added"
-
+choices = follow_address("data", show="")
+choose = choices.setter("show")
 owner = current_visitor().id
 titles = catalog.available(owner)
-wanted = (st.session_state.pop(JUST_ADDED, None), st.session_state.get(CHOSEN), current_experiment().dataset)
-st.session_state[CHOSEN] = next((name for name in wanted if name in titles), OPENING.dataset)
+name = choices["show"] if choices["show"] in titles else current_experiment().dataset
 
 
 @st.dialog("Remove this collection?")
@@ -30,6 +30,7 @@ def confirm_removal(name: str) -> None:
     )
     if st.button("Remove it", type="primary"):
         catalog.remove(name, owner)
+        choose("")
         st.rerun()
 
 
@@ -62,7 +63,16 @@ left, right = st.columns([2, 1], gap="large")
 
 with left:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Data set", titles, format_func=titles.__getitem__, key=CHOSEN, width=280)
+        bound(
+            st.selectbox,
+            "Data set",
+            name,
+            choose,
+            "data-set",
+            options=titles,
+            format_func=titles.get,
+            width=280,
+        )
         train = st.button("Train on this in the playground", icon=":material/play_arrow:", type="primary")
         if collection.find(name) and st.button("Remove", icon=":material/delete:"):
             confirm_removal(name)
@@ -80,13 +90,13 @@ with right:
             "One sub-folder per class, such as cats and dogs. Folders for train, val and test are kept."
         )
         if imported := import_form():
-            st.session_state[JUST_ADDED] = imported
+            choose(imported)
             st.rerun()
     if missing := [each for each in PUBLIC if each not in titles]:
         with st.card("Full data sets", icon=":material/cloud_download:", height="content"):
             for each in missing:
                 with st.container(gap="xxsmall"):
-                    if offer_download(each, select_in=JUST_ADDED):  # it arrived while the page was drawn
-                        st.session_state[JUST_ADDED] = each
+                    if offer_download(each, on_ready=choose):  # it arrived while the page was drawn
+                        choose(each)
                         st.rerun()
                     st.caption(PUBLIC[each].about)

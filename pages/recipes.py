@@ -31,7 +31,7 @@ if dataset != CIFAR:
             f"On *{plain(titles[dataset])}* their sizes and results differ from the published ones."
         )
         with st.container(width=300):
-            offer_download(CIFAR, select_in="recipes-fetched")
+            offer_download(CIFAR, on_ready=lambda name: st.session_state.update({"recipes-fetched": name}))
 
 gallery, ladder = st.tabs(["Gallery", "The ladder"], key="recipes-tab", on_change="rerun")
 if gallery.open:

@@ -1,5 +1,7 @@
 """What a data set holds: samples, class balance, its split, and what its import found."""
 
+import math
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -26,7 +28,7 @@ def show_samples(dataset: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Shuffle", icon=":material/shuffle:"):
             state["sample_seed"] = state.get("sample_seed", 0) + 1
-        pages = -(-len(dataset.classes) // _CLASSES_PER_PAGE)
+        pages = math.ceil(len(dataset.classes) / _CLASSES_PER_PAGE)
         page = st.pagination(pages, key=f"class-page-{dataset.digest}") if pages > 1 else 1
     rng = np.random.default_rng(state.get("sample_seed", 0))
     grid = rows.grid(2, min_column_width=300, gap="small")

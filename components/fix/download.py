@@ -1,6 +1,7 @@
 """The offer to download a full public data set. A download carries on while people use other pages."""
 
 import threading
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -32,16 +33,16 @@ class _Download(threading.Thread):
 _downloads: dict[str, _Download] = {}  # shared by everyone who has the app open
 
 
-def offer_download(name: str, *, select_in: str | None = None) -> bool:
+def offer_download(name: str, *, on_ready: Callable[[str], None] | None = None) -> bool:
     """Whether the data set is ready. If it is not, this shows a button that fetches it and reruns the page.
 
-    `select_in` is a session-state key that is set to the name when a download ends on this page.
+    `on_ready` is given the name when a download ends on this page.
     """
     if name not in PUBLIC or stored_path(name).exists():
         return True
     public, latest = PUBLIC[name], _downloads.get(name)
     if latest and latest.is_alive():
-        _watch(latest, select_in)
+        _watch(latest, on_ready)
     elif current_visitor().is_host:
         label = f"Download {public.title} ({public.megabytes} MB)"
         st.button(label, icon=":material/download:", key=f"download-{name}", on_click=_start, args=(name,))
@@ -64,11 +65,11 @@ def _stop(name: str) -> None:
 
 
 @st.fragment(run_every=0.5)
-def _watch(download: _Download, select_in: str | None) -> None:
+def _watch(download: _Download, on_ready: Callable[[str], None] | None) -> None:
     name, public, is_host = download.dataset, PUBLIC[download.dataset], current_visitor().is_host
     if download.stopped or not download.is_alive():
-        if select_in and is_host and stored_path(name).exists():
-            st.session_state[select_in] = name
+        if on_ready and is_host and stored_path(name).exists():
+            on_ready(name)
         st.rerun()
     amount = f"{download.share * public.megabytes:.0f} of {public.megabytes} MB"
     st.progress(download.share, f"{public.title}: {amount if download.share < 1 else 'converting…'}")

@@ -44,10 +44,9 @@ def import_form() -> str | None:
         uploads = [upload]
 
     with st.expander("Size and colour"):
+        # Given limits, the field would keep a number outside them to itself, and Import would not know.
         side = st.number_input(
             f"Side in pixels, {SMALLEST_SIDE} to {LARGEST_SIDE}",
-            SMALLEST_SIDE,
-            LARGEST_SIDE,
             value=None,
             step=4,
             placeholder="The pictures' own, up to 64",
@@ -55,7 +54,11 @@ def import_form() -> str | None:
             "times as slowly.",
         )
         colour = st.segmented_control("Colour", list(_COLOURS), default="As saved", required=True)
-    options = Options(side, _COLOURS[colour])
+    try:
+        options = Options(side, _COLOURS[colour])
+    except InputError as error:
+        show_error(error)
+        options = None
 
     # A path can be typed and imported in one click, so its button is never disabled.
     pressed = st.button("Import", icon=":material/add:", disabled=source != _PATH and not uploads)
@@ -64,7 +67,7 @@ def import_form() -> str | None:
             f"You use {show_bytes(stored_bytes(visitor.id))} of {show_bytes(GUEST_BYTES)}, and may upload "
             f"{UPLOAD_MEGABYTES} MB or {UPLOAD_FILES:,} files at a time."
         )
-    if not pressed:
+    if not pressed or options is None:
         return None
     # Pressing Stop reruns the page, and Streamlit ends this run when it next moves the bar.
     place = st.empty()

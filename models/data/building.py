@@ -31,8 +31,6 @@ def build(
     if len(layout.classes) > MAX_CLASSES:
         raise InputError(f"There are {len(layout.classes):,} classes, and the limit is {MAX_CLASSES:,}.")
     _check_classes(layout.classes, layout.skipped)
-    if side is not None and not SMALLEST_SIDE <= side <= LARGEST_SIDE:
-        raise InputError(f"The size must be from {SMALLEST_SIDE} to {LARGEST_SIDE} pixels, not {side}.")
     images, items, skipped = _decode(layout.items, owner, side, colour, progress)
     skipped = layout.skipped + skipped
     _check_classes(sorted({item.class_name for item in items}), skipped)
@@ -52,10 +50,10 @@ def build(
     given = np.array([item.part for item in items], "u1")
     parts = partition(labels, groups, given)
 
-    copies = defaultdict(list)
-    for row in np.flatnonzero(np.bincount(groups)[groups] > 1):
+    copies, has_copy = defaultdict(list), np.bincount(groups)[groups] > 1
+    for row in np.flatnonzero(has_copy):
         copies[groups[row]].append((int(row), items[row].name))
-    moved = int((parts < given)[np.bincount(groups)[groups] > 1].sum())
+    moved = int(np.count_nonzero(has_copy & (parts < given)))
     report = Report(sorted(skipped), list(copies.values()), bool(given.any()), moved)
     return Dataset(title, tuple(classes), images, labels, parts, twins=groups), report
 

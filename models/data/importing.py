@@ -16,7 +16,14 @@ from models.data.arrays import array_layout, is_npz
 from models.data.building import Progress, build
 from models.data.collection import Collection
 from models.data.layout import folder_layout
-from models.data.limits import MAX_EXPANSION, MAX_UNPACKED_BYTES, MAX_UNPACKED_UPLOAD_BYTES, show_bytes
+from models.data.limits import (
+    LARGEST_SIDE,
+    MAX_EXPANSION,
+    MAX_UNPACKED_BYTES,
+    MAX_UNPACKED_UPLOAD_BYTES,
+    SMALLEST_SIDE,
+    show_bytes,
+)
 from models.data.sources import File, folder_files, path_of, printable, without_litter, zip_files
 from models.errors import InputError
 from models.home import HOST
@@ -26,6 +33,12 @@ from models.home import HOST
 class Options:
     side: int | None = None  # None leaves either choice to the pictures
     colour: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.side is not None and not SMALLEST_SIDE <= self.side <= LARGEST_SIDE:
+            raise InputError(
+                f"The size must be from {SMALLEST_SIDE} to {LARGEST_SIDE} pixels, not {self.side}."
+            )
 
 
 @dataclass(frozen=True)

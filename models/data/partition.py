@@ -9,7 +9,7 @@ SHARES = {TRAIN: 0.7, VALIDATION: 0.1, TEST: 0.2}
 
 def splittable(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """For each image, whether its class has enough different pictures to be in all three splits."""
-    different = np.bincount(labels[_leaders(labels, groups)], minlength=labels.max() + 1)
+    different = np.bincount(labels[_representatives(labels, groups)], minlength=labels.max() + 1)
     return different[labels] >= len(SHARES)
 
 
@@ -18,9 +18,9 @@ def partition(labels: np.ndarray, groups: np.ndarray, given: np.ndarray) -> np.n
     parts = np.full(len(labels), TEST, "u1")  # of each group, held by its first image
     np.minimum.at(parts, groups, given)  # training first: a picture that was trained on tests nothing
     sizes = np.bincount(groups)
-    leaders = np.random.default_rng(0).permutation(_leaders(labels, groups))
+    representatives = np.random.default_rng(0).permutation(_representatives(labels, groups))
     for label in np.unique(labels):
-        own = leaders[labels[leaders] == label]
+        own = representatives[labels[representatives] == label]
         missing = [part for part in SHARES if part not in parts[own]]
         whole = sizes[own[parts[own] == TRAIN]].sum() / sum(SHARES[part] for part in {TRAIN, *missing})
         for part in missing:
@@ -34,6 +34,6 @@ def partition(labels: np.ndarray, groups: np.ndarray, given: np.ndarray) -> np.n
     return parts[groups]
 
 
-def _leaders(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def _representatives(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """The first image of each group, leaving out pictures that are filed under several classes."""
     return np.setdiff1d(groups, groups[labels != labels[groups]])

@@ -38,6 +38,14 @@ def test_the_host_imports_a_path_after_a_mistake(tmp_path):
     assert page.dataframe[0].value["File"].tolist() == ["\u2060=1+1.jpg"]
 
 
+def test_a_size_out_of_range_imports_nothing():
+    page = opened()
+    page.file_uploader[0].upload("mine.zip", zipped(pictures_in("cat", "dog"))).run()
+    page.number_input[0].set_value(500)
+    assert "28 to 128 pixels" in press(page, "Import").error[0].value
+    assert catalog.available() == catalog.EMBEDDED
+
+
 def test_a_guest_has_no_paths_no_downloads_and_only_their_own_collections(guest):
     data = zipped(pictures_in("cat", "dog"))
     import_upload([("private.zip", data)], "host", Options())
