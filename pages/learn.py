@@ -1,15 +1,22 @@
+from dataclasses import asdict
+from functools import partial
+
 import streamlit as st
 
 from components.course import progress, steps
 from components.session import state
+from components.session.address import follow_address
 from components.session.runs import Runs
 from components.teach.voting import count_prediction
 from components.text import show_error
 from models.errors import InputError
 from models.lessons.course import LESSONS, lesson_numbered
+from models.lessons.progress import Bookmark
 
+# The rest of a learner's place is in their bookmark, so that a copied link gives no answer away.
+choices = follow_address("learn", with_view=False, linked_by="lesson", lesson="")
 try:
-    lesson = lesson_numbered(st.query_params["lesson"]) if "lesson" in st.query_params else None
+    lesson = lesson_numbered(choices["lesson"]) if choices["lesson"] else None
 except InputError as error:
     show_error(error)
     lesson = None
@@ -19,9 +26,8 @@ if not lesson:
     progress.show_glossary()
     st.stop()
 
-number, revealed, has_curves = lesson.number, progress.revealed(), bool(lesson.comparison.curves)
-seeds: dict[int, int] = st.session_state.setdefault("lesson-seeds", {})
-seed = seeds.get(number, 0)
+number, bookmark = lesson.number, progress.bookmark(lesson.number)
+seed, move = bookmark.seed, partial(progress.move_bookmark, number)
 
 heading = st.container(horizontal=True, vertical_alignment="bottom")
 heading.title(f"{number}\\. {lesson.title}", anchor=False)
@@ -31,32 +37,28 @@ steps.train_ahead(lesson, seed)
 steps.show_idea(lesson, picture, seed)
 
 
-def answered() -> None:
-    count_prediction(LESSONS[number], st.session_state[f"prediction-{number}"])
-    if number not in revealed and has_curves and runs.finished:
+def answered(prediction: str) -> None:
+    lesson = LESSONS[number]
+    count_prediction(lesson, lesson.options.index(prediction))
+    if not bookmark.revealed and lesson.comparison.curves and runs.finished:
         runs.replay()
-    progress.reveal(number)
+    move(revealed=True, prediction=prediction)
 
 
 st.header("Predict", anchor=False, divider="gray")
-prediction = steps.show_question(lesson, answered)
-if number not in revealed:
-    st.button(
-        "Just show me",
-        type="tertiary",
-        icon=":material/visibility:",
-        on_click=progress.reveal,
-        args=(number,),
-    )
+steps.show_question(lesson, answered)
+if not bookmark.revealed:
+    reveal = partial(move, revealed=True)
+    st.button("Just show me", type="tertiary", icon=":material/visibility:", on_click=reveal)
 else:
     st.header("See", anchor=False, divider="gray")
-    steps.show_comparison(lesson, runs, seed, prediction)
+    steps.show_comparison(lesson, runs, seed, bookmark.prediction)
     with st.container(horizontal=True):
-        st.button(
-            "Try another seed", icon=":material/casino:", on_click=seeds.update, args=({number: seed + 1},)
-        )
+        st.button("Try another seed", icon=":material/casino:", on_click=partial(move, seed=seed + 1))
         if st.button("Open in playground", icon=":material/tune:"):
             state.open_in_playground(*(each.replace(seed=seed) for each in lesson.playground))
+        restart = partial(move, **asdict(Bookmark()))
+        st.button("Start the lesson again", type="tertiary", icon=":material/restart_alt:", on_click=restart)
 
     st.header("Push it further", anchor=False, divider="gray")
     for index in range(len(lesson.controls)):

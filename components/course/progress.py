@@ -1,22 +1,28 @@
 """Where a learner is in the course."""
 
+import dataclasses
+from typing import Any
+
 import streamlit as st
 
 from components.session.visitor import current_visitor
 from components.widgets.lesson_links import PAGE, show_lesson_link
 from models.lessons.course import LESSONS
 from models.lessons.glossary import GLOSSARY
-from models.lessons.progress import lessons_done, mark_done
+from models.lessons.progress import Bookmark, lessons_done, load_bookmark, mark_done, save_bookmark
 
 
-def revealed() -> set[int]:
-    """The lessons whose question was answered or skipped in this tab. A later visit asks it again."""
-    return st.session_state.setdefault("lessons-revealed", set())
+def bookmark(number: int) -> Bookmark:
+    """The session keeps a copy, so that a lesson goes on when the store cannot be written."""
+    key = f"bookmark-{number}"
+    if key not in st.session_state:
+        st.session_state[key] = load_bookmark(current_visitor().id, number)
+    return st.session_state[key]
 
 
-def reveal(number: int) -> None:
-    revealed().add(number)
-    mark_done(current_visitor().id, number)
+def move_bookmark(number: int, **changes: Any) -> None:
+    st.session_state[f"bookmark-{number}"] = dataclasses.replace(bookmark(number), **changes)
+    save_bookmark(current_visitor().id, number, bookmark(number))
 
 
 def start_at_the_top(number: int) -> None:
@@ -53,12 +59,19 @@ def show_overview() -> None:
 
 
 def show_neighbours(number: int) -> None:
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
+    """Going on from a lesson's end is what makes it done."""
+    following = LESSONS.get(number + 1)
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         if number - 1 in LESSONS:
             show_lesson_link(number - 1, "Previous: {}", ":material/arrow_back:")
         st.page_link(PAGE, label="All lessons", icon=":material/apps:")
-        if number + 1 in LESSONS:
-            show_lesson_link(number + 1, "Next: {}", ":material/arrow_forward:")
+        if bookmark(number).revealed:
+            label = f"Done. Next: {following.title}" if following else "Done"
+            if st.button(label, f"done-{number}", type="primary", icon=":material/check:"):
+                mark_done(current_visitor().id, number)
+                st.switch_page(PAGE, query_params={"lesson": str(following.number)} if following else None)
+        elif following:
+            show_lesson_link(following.number, "Next: {}", ":material/arrow_forward:")
 
 
 def show_glossary() -> None:
@@ -66,7 +79,7 @@ def show_glossary() -> None:
         f"**{term[0].upper()}{term[1:]}.** {meaning}"
         for term, meaning in sorted(GLOSSARY.items(), key=lambda each: each[0].lower())
     ]
-    half = -(-len(entries) // 2)
+    half = (len(entries) + 1) // 2
     left, right = st.expander("Glossary", icon=":material/dictionary:").columns(2, gap="large")
     left.markdown("\n\n".join(entries[:half]))
     right.markdown("\n\n".join(entries[half:]))

@@ -5,8 +5,10 @@ from collections.abc import Callable
 import streamlit as st
 
 from components.course.figures import show_figures
+from components.course.progress import bookmark, move_bookmark
 from components.course.views import show_view
 from components.session.runs import Runs
+from components.widgets.controls import bound
 from models.lessons.parts import Finding, Lesson
 
 
@@ -31,31 +33,34 @@ def show_idea(lesson: Lesson, runs: Runs, seed: int) -> None:
         show_view(lesson.picture, runs, seed, tell)
 
 
-def show_question(lesson: Lesson, on_answer: Callable[[], None]) -> int | None:
+def show_question(lesson: Lesson, on_answer: Callable[[str], None]) -> None:
     st.markdown(lesson.question, width=860)
-    return st.radio(
+    prediction, key = bookmark(lesson.number).prediction, f"prediction-{lesson.number}"
+    bound(
+        st.radio,
         "Your prediction",
-        range(len(lesson.options)),
-        None,
-        lambda index: lesson.options[index],
-        key=f"prediction-{lesson.number}",
-        on_change=on_answer,
+        prediction,
+        on_answer,
+        key,
+        options=lesson.options,
         label_visibility="collapsed",
-        persist_state="session",
     )
 
 
-def show_comparison(lesson: Lesson, runs: Runs, seed: int, prediction: int | None) -> None:
+def show_comparison(lesson: Lesson, runs: Runs, seed: int, prediction: str | None) -> None:
     """The runs as they train, and then the result in words."""
 
     def tell(finding: Finding) -> None:
         show_figures(finding.figures)
-        verdict = {
-            None: ":material/flag: What happened:",
-            finding.answer: ":green[:material/check_circle: You predicted it:]",
-        }.get(prediction, ":orange[:material/lightbulb: Not this time. What happened:]")
+        answer = lesson.options[finding.answer]
+        if prediction is None:
+            verdict = ":material/flag: What happened:"
+        elif prediction == answer:
+            verdict = ":green[:material/check_circle: You predicted it:]"
+        else:
+            verdict = ":orange[:material/lightbulb: Not this time. What happened:]"
         with st.container(border=True, key="lesson-result"):
-            st.markdown(f"{verdict} **{lesson.options[finding.answer]}**\n\n{finding.words}")
+            st.markdown(f"{verdict} **{answer}**\n\n{finding.words}")
             st.caption(f"This is one seed ({seed}): one roll of every random choice. Another will differ.")
 
     show_view(lesson.comparison, runs, seed, tell, origin=True)
@@ -66,15 +71,19 @@ def show_control(lesson: Lesson, index: int, seed: int) -> None:
         show_figures(finding.figures)
         st.markdown(finding.words)
 
+    def move(position: str) -> None:
+        move_bookmark(lesson.number, positions=bookmark(lesson.number).positions | {control.title: position})
+
     control = lesson.controls[index]
     st.subheader(control.title, anchor=False)
     st.markdown(control.text, width=860)
     positions, key = list(control.positions), f"control-{lesson.number}-{index}"
-    position = positions[0]
+    chosen = bookmark(lesson.number).positions.get(control.title)
+    position = chosen if chosen in positions else positions[0]
     if len(positions) > 5:
-        position = st.select_slider(control.label, positions, key=key, width=520)
+        bound(st.select_slider, control.label, position, move, key, options=positions, width=520)
     elif len(positions) > 1:
-        position = st.segmented_control(control.label, positions, default=position, required=True, key=key)
+        bound(st.segmented_control, control.label, position, move, key, options=positions, required=True)
     view = control.positions[position]
     show_view(view, Runs(f"lesson-control-{index}", view.experiments(seed)), seed, tell)
 
