@@ -32,11 +32,8 @@ def _lines(figure: Lines, size: float) -> Chart:
     rows = [
         {"series": name, "x": x, "y": y} for name, points in figure.series.items() for x, y in points.items()
     ]
-    places, names, others = (
-        sorted({x for points in figure.series.values() for x in points}),
-        list(figure.series),
-        iter(_OTHERS),
-    )
+    places = sorted({x for points in figure.series.values() for x in points})
+    names, others = list(figure.series), iter(_OTHERS)
     colours, dashes = zip(*(_FAMILIAR.get(name) or next(others) for name in names), strict=True)
     few, percent = len(places) < 9, figure.top == 1
     legend = _legend(symbolType="stroke", symbolSize=300, symbolStrokeWidth=2.5, symbolOpacity=1, columns=2)

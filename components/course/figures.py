@@ -1,5 +1,6 @@
 """A lesson's figures on the page."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -47,7 +48,7 @@ def _spec(figure: Figure, large: bool) -> dict[str, Any]:
 def _sheet(figure: Images) -> str:
     """One picture, so that the captions stay under their images on a narrow screen."""
     across, down = _TILE + _GAP, _TILE + (_CAPTION if figure.captions else _GAP)
-    rows = -(-len(figure.images) // figure.columns)
+    rows = math.ceil(len(figure.images) / figure.columns)
     sheet = Image.new("RGBA", (figure.columns * across, max(1, rows * down)))
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(26)
     for index, image in enumerate(figure.images):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from models.config.experiment import Experiment
 from models.lessons.parts import Claim, needed_by
 from models.lessons.trained import Trained
+from models.stats import standard_error
 
 STANDARD_ERRORS = 4
 # By Student's t, a false claim passes at these three looks with chances of 0.81%, 0.16% and 0.04% at most.
@@ -25,7 +26,7 @@ class Outcome:
 
     @property
     def spread(self) -> float:
-        return math.sqrt(sum((each - self.mean) ** 2 for each in self.values) / (len(self.values) - 1))
+        return standard_error(self.values) * math.sqrt(len(self.values))
 
     @property
     def standard_errors(self) -> float:
@@ -36,7 +37,7 @@ class Outcome:
         )
         if self.spread == 0:
             return math.copysign(math.inf, room) if room else 0
-        return room / (self.spread / math.sqrt(len(self.values)))
+        return room / standard_error(self.values)
 
     @property
     def holds(self) -> bool:

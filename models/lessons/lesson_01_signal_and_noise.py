@@ -1,5 +1,6 @@
 """Signal and noise."""
 
+from bisect import bisect
 from functools import partial
 
 from models.lessons import plane, reading
@@ -7,13 +8,12 @@ from models.lessons.figures import Lines, Plane
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.plane import Fit, bias_and_variance
 from models.lessons.setups import CLOTHES
-from models.lessons.words import by_size
 
 STRAIGHT, MODEST, FLEXIBLE = 1, 3, 14
 DEGREES = (1, 2, 3, 4, 6, 8, 11, 14)
 
 
-def drawn(title: str, fit: Fit, new: bool = False) -> Plane:
+def decision_boundary(title: str, fit: Fit, new: bool = False) -> Plane:
     points, labels = plane.sample(fit.seed, "new", plane.NEW_POINTS) if new else fit.data
     points, labels = points[: plane.POINTS], labels[: plane.POINTS]
     return Plane(title, points, labels, [fit.region], fit.answers(points) != labels)
@@ -38,10 +38,10 @@ def modest_or_flexible(seed: int) -> Finding:
         f"{flexible.new_accuracy:.0%}. A detour made to catch one noisy point misleads every new point "
         "that lands in it.",
         [
-            drawn(f"{name}: {fit.parameters} parameters", fit)
+            decision_boundary(f"{name}: {fit.parameters} parameters", fit)
             for name, fit in (("Modest", modest), ("Flexible", flexible))
         ],
-        by_size(modest.new_accuracy - flexible.new_accuracy, -0.02, 0.02),
+        bisect([-0.02, 0.02], modest.new_accuracy - flexible.new_accuracy),
     )
 
 
@@ -57,8 +57,8 @@ def at_degree(degree: int, seed: int) -> Finding:
         f"{fit.new_accuracy:.0%} on new ones. Here {best.parameters} parameters do best. Even the true rule "
         f"would score only {1 - plane.NOISE:.0%}, since new points are noisy too.",
         [
-            drawn("The training points", fit),
-            drawn("New points, the same boundary", fit, new=True),
+            decision_boundary("The training points", fit),
+            decision_boundary("New points, the same boundary", fit, new=True),
             Lines("Every size", series, "Accuracy", "Parameters", 1, True, {"this one": fit.parameters}, 0.5),
         ],
     )
@@ -87,10 +87,9 @@ def advantage_over(degree: int, seed: int) -> float:
     return 100 * (Fit(MODEST, seed).new_accuracy - Fit(degree, seed).new_accuracy)
 
 
-def trade(seed: int) -> float:
-    (bias, variance), (less_bias, more_variance) = (
-        bias_and_variance(refits(d, seed)) for d in (STRAIGHT, FLEXIBLE)
-    )
+def tradeoff(seed: int) -> float:
+    bias, variance = bias_and_variance(refits(STRAIGHT, seed))
+    less_bias, more_variance = bias_and_variance(refits(FLEXIBLE, seed))
     return 100 * min(bias - less_bias, more_variance - variance)
 
 
@@ -146,6 +145,8 @@ model.evaluate(x_new, y_new)      # what you can expect
             above=0,
         ),
         Claim(partial(advantage_over, FLEXIBLE), text="It also beats the flexible curve", above=0),
-        Claim(trade, text="Flexibility both lowers bias and raises variance (the smaller change)", above=0),
+        Claim(
+            tradeoff, text="Flexibility both lowers bias and raises variance (the smaller change)", above=0
+        ),
     ],
 )

@@ -1,5 +1,7 @@
 """Reading the curves."""
 
+from bisect import bisect
+
 import numpy as np
 
 from models.lessons import reading
@@ -7,13 +9,13 @@ from models.lessons.figures import Lines, loss_curves
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import CLOTHES, MISLABELLED, SMALL
 from models.lessons.trained import Trained
-from models.lessons.words import ACCURACY_OPTIONS, by_size, moved
+from models.lessons.words import ACCURACY_OPTIONS, moved
 from models.words import figure
 
 TINY = SMALL.replace(train_size=300, layers="conv 1, pool, pool, pool", learning_rate=0.02)
 PLENTY = SMALL.replace(train_size=1500, epochs=12, learning_rate=0.002)
 RARE = CLOTHES.replace(classes="0 6", imbalance=0.9, val_size=400, learning_rate=0.001, epochs=15)
-HANDICAPPED = SMALL.replace(train_size=300, dropout=0.6, epochs=15)
+HEAVY_DROPOUT = SMALL.replace(train_size=300, dropout=0.6, epochs=15)
 
 
 def three_shapes(tiny: Trained, plenty: Trained, noisy: Trained) -> Finding:
@@ -34,7 +36,7 @@ def later_gain(run: Trained) -> float:
 
 
 def past_the_best(run: Trained) -> Finding:
-    best, answer = run.best, by_size(round(later_gain(run), 6), -5, 5)
+    best, answer = run.best, bisect([-5, 5], round(later_gain(run), 6))
     confidence = run.details.val_probabilities.max(1)[~run.right].mean()
     return Finding(
         f"Validation loss was lowest at epoch {best.epoch}. From there to the end it "
@@ -46,14 +48,14 @@ def past_the_best(run: Trained) -> Finding:
     )
 
 
-def commonest_share(run: Trained) -> float:
+def majority_share(run: Trained) -> float:
     return float(np.mean(run.plan.split.val.labels == 0))
 
 
 def unbalanced(run: Trained) -> Finding:
     first, shirts = run.run.history[0], run.plan.split.val.labels == 1
     return Finding(
-        f"Answering “T-shirt” every time would score {commonest_share(run):.0%}. From the first epoch to the "
+        f"Answering “T-shirt” every time would score {majority_share(run):.0%}. From the first epoch to the "
         f"last, accuracy {moved(f'{first.val_accuracy:.0%}', f'{run.accuracy:.0%}')} and loss "
         f"{moved(figure(first.val_loss), figure(run.loss))}. The final network finds "
         f"{run.right[shirts].sum()} of the {shirts.sum()} shirts."
@@ -113,8 +115,8 @@ LESSON = Lesson(
             "handicap such as dropout (lesson 8) is on. It scores validation afterwards, with no handicap.",
             "Handicap",
             {
-                "Heavy dropout": View(as_printed, [HANDICAPPED]),
-                "None": View(as_printed, [HANDICAPPED.replace(dropout=0)]),
+                "Heavy dropout": View(as_printed, [HEAVY_DROPOUT]),
+                "No dropout": View(as_printed, [HEAVY_DROPOUT.replace(dropout=0)]),
             },
         ),
     ],
@@ -157,7 +159,7 @@ best_epoch = 1 + val_loss.index(min(val_loss))
         ),
         Claim(
             printed_excess,
-            [HANDICAPPED],
+            [HEAVY_DROPOUT],
             text="With dropout, Keras prints a training loss above validation’s",
             above=0,
             unit="loss",

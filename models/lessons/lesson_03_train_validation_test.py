@@ -1,5 +1,7 @@
 """Train, validation, test."""
 
+from bisect import bisect
+
 import numpy as np
 
 from models.config.experiment import MODELS, Experiment
@@ -7,11 +9,12 @@ from models.lessons import reading
 from models.lessons.figures import Bars, Dots, Strips
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.trained import Trained, gain
-from models.lessons.words import by_size, margin, scores
+from models.lessons.words import scores
+from models.words import show_interval
 
 DENSE = Experiment(dataset="digits", train_size=100, epochs=30).replace(**MODELS["mlp"])
 FOLDS = [DENSE.replace(folds=5, fold=fold) for fold in range(5)]
-RIVALS = [DENSE.replace(learning_rate=rate / 1000) for rate in (4, 3, 5, 2, 6, 1, 7, 8)]
+CANDIDATES = [DENSE.replace(learning_rate=rate / 1000) for rate in (4, 3, 5, 2, 6, 1, 7, 8)]
 SKEWS = {"80% missing": DENSE.replace(skew=0.8), "All missing": DENSE.replace(skew=1), "None missing": DENSE}
 
 
@@ -27,11 +30,11 @@ def the_sets(_: int) -> Finding:
     )
 
 
-def fooled(run: Trained) -> Finding:
+def held_out(run: Trained) -> Finding:
     return Finding(
-        f"It scores {scores(run)}, give or take {100 * margin(run.accuracy, len(run.right)):.0f} points. "
+        f"It scores {scores(run)} (likely range: {show_interval(run.run.accuracy_interval)}). "
         "Nothing in the training curves alone could have told you that.",
-        answer=2 - by_size(run.accuracy, 0.85, 0.95),
+        answer=2 - bisect([0.85, 0.95], run.accuracy),
     )
 
 
@@ -88,15 +91,15 @@ def skewed(fair: Trained, run: Trained) -> Finding:
     )
 
 
-def flattery(*rivals: Trained) -> float:
+def selection_bias(*candidates: Trained) -> float:
     """The winner's score on the 20 images that chose it, less its score on the rest, over 50 contests."""
-    small = np.array([in_sets_of(20, each) for each in rivals])
+    small = np.array([in_sets_of(20, each) for each in candidates])
     rest = (small.sum(1, keepdims=True) - small) / (small.shape[1] - 1)
     return 100 * float(np.take_along_axis(small - rest, small.argmax(0)[None], 0).mean())
 
 
-def best_of_many(*rivals: Trained) -> Finding:
-    values = {f"Best of {count}": flattery(*rivals[:count]) for count in (2, 4, 8)}
+def best_of_many(*candidates: Trained) -> Finding:
+    values = {f"Best of {count}": selection_bias(*candidates[:count]) for count in (2, 4, 8)}
     gap = values["Best of 8"]
     return Finding(
         f"Averaged over 50 such contests, the winner of eight scores {abs(gap):.1f} points "
@@ -123,7 +126,7 @@ LESSON = Lesson(
     question="A plain network, with no convolutions, practises on 100 handwritten digits until it gets them "
     "all right. How will it score on 1,000 digits that it has not seen?",
     options=["95% or more", "Between 85% and 95%", "Below 85%"],
-    comparison=View(fooled, [DENSE], ["100 training digits, 1,000 validation digits"]),
+    comparison=View(held_out, [DENSE], ["100 training digits, 1,000 validation digits"]),
     controls=[
         Control(
             "Validate on ten images",
@@ -150,7 +153,7 @@ LESSON = Lesson(
             "Eight networks with slightly different settings compete on 20 validation images. The winner is "
             "partly the best, and partly the luckiest.",
             "",
-            {"": View(best_of_many, RIVALS)},
+            {"": View(best_of_many, CANDIDATES)},
         ),
     ],
     takeaway="Shuffle, then split three ways. Choose with a validation set of hundreds of images, and report "
@@ -185,6 +188,11 @@ model.evaluate(x[test], y[test])  # once, at the end
         ),
         Claim(fold_range, FOLDS, text="Five hold-outs from the same images disagree (range)", above=5),
         Claim(gain, [DENSE, SKEWS["80% missing"]], text="A skewed split lowers validation accuracy", below=0),
-        Claim(flattery, RIVALS, text="The best of eight is flattered by the images that chose it", above=0),
+        Claim(
+            selection_bias,
+            CANDIDATES,
+            text="The best of eight is flattered by the images that chose it",
+            above=0,
+        ),
     ],
 )

@@ -1,5 +1,7 @@
 """Memorising."""
 
+from bisect import bisect
+
 import numpy as np
 
 from models.data.split import split
@@ -9,12 +11,12 @@ from models.lessons.figures import Images, Lines
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import FEW_DIGITS, MISLABELLED
 from models.lessons.trained import Trained
-from models.lessons.words import by_size, scores
+from models.lessons.words import scores
 
 RANDOM = FEW_DIGITS.replace(label_noise=1)
 
 
-def nonsense(seed: int) -> Finding:
+def random_labels(seed: int) -> Finding:
     train = split(RANDOM.replace(seed=seed)).train
     return Finding(
         "Each label was drawn by lot, so about one in ten is right by chance.",
@@ -28,25 +30,25 @@ def nonsense(seed: int) -> Finding:
     )
 
 
-def by_heart(true: Trained, random: Trained) -> Finding:
+def true_or_random(true: Trained, random: Trained) -> Finding:
     return Finding(
         f"With true labels it scores {scores(true)}. With random labels it scores {scores(random)}; "
         "guessing would give 10%.",
-        answer=by_size(random.end.train_accuracy, 0.3, 0.9),
+        answer=bisect([0.3, 0.9], random.end.train_accuracy),
     )
 
 
-def fate(run: Trained) -> Memorisation:
+def memorised(run: Trained) -> Memorisation:
     return memorisation(run.run, run.details, run.plan.split.train)
 
 
-def head_start(run: Trained) -> float:
-    found, best = fate(run), run.best.epoch - 1
+def lead_of_right_labels(run: Trained) -> float:
+    found, best = memorised(run), run.best.epoch - 1
     return 100 * (found.fitted[best] - found.repeated[best])
 
 
 def wrong_labels(run: Trained) -> Finding:
-    found, train, best = fate(run), run.plan.split.train, run.best.epoch
+    found, train, best = memorised(run), run.plan.split.train, run.best.epoch
     order = [index for index in np.argsort(found.since, kind="stable") if found.since[index]]
     rows = found.wrong[order][:18]
     series = {"Right labels": found.fitted, "Wrong labels": found.repeated}
@@ -85,10 +87,10 @@ LESSON = Lesson(
         "To see memorising alone, take the rule away. We replace every training label with a random one, "
         "so that there is no signal left to find.",
     ],
-    picture=View(nonsense),
+    picture=View(random_labels),
     question="The network trains on 100 digits with random labels. How many of those labels will it learn?",
     options=["Under 30%: there is nothing to learn", "Between 30% and 90%", "Nearly all of them"],
-    comparison=View(by_heart, [FEW_DIGITS, RANDOM], ["true labels", "random labels"]),
+    comparison=View(true_or_random, [FEW_DIGITS, RANDOM], ["true labels", "random labels"]),
     controls=[
         Control(
             "Spoil only some labels",
@@ -126,6 +128,11 @@ model.fit(x_train, y_random, epochs=60,
             below=18,
             unit="%",
         ),
-        Claim(head_start, [MISLABELLED], text="At the best epoch, right labels lead wrong ones", above=30),
+        Claim(
+            lead_of_right_labels,
+            [MISLABELLED],
+            text="At the best epoch, right labels lead wrong ones",
+            above=30,
+        ),
     ],
 )

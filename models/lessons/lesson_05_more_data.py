@@ -8,7 +8,7 @@ from models.lessons.figures import Bars, Images, Lines
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import FEW_DIGITS
 from models.lessons.trained import Trained, gain
-from models.lessons.words import against, contrast
+from models.lessons.words import against, contrast, which_of_two, worth
 
 FEW = FEW_DIGITS.replace(epochs=30)
 COPIED, MORE, ENLARGED = FEW.replace(copies=4), FEW.replace(train_size=400), FEW.replace(resolution=40)
@@ -34,21 +34,21 @@ def copies_or_new(copied: Trained, more: Trained, few: Trained) -> Finding:
         "400 different digits": more.accuracy,
     }
     return Finding(
-        f"Copies changed validation accuracy by {gain(few, copied):+.1f} points, and new images by "
-        f"{gain(few, more):+.1f}. Both runs took the same number of steps.",
+        f"Copies changed validation accuracy by {worth(few, copied)}, and new images by "
+        f"{worth(few, more)}. Both runs took the same number of steps.",
         [Bars("Validation accuracy at the end", values, "Accuracy", ".1%", 1.1, "400 different digits")],
-        2 * (gain(few, copied) < 5) + (gain(few, more) < 5),
+        which_of_two(gain(few, copied) >= 5, gain(few, more) >= 5),
     )
 
 
-def by_size(*runs: Trained) -> Finding:
+def learning_curve(*runs: Trained) -> Finding:
     series: dict[str, dict[float, float]] = {
         "Training": {run.experiment.train_size: run.end.train_accuracy for run in runs},
         "Validation": {run.experiment.train_size: run.accuracy for run in runs},
     }
     return Finding(
-        f"The first doubling, from 25 images to 50, was worth {gain(*runs[:2]):+.1f} points. The last, to "
-        f"{runs[-1].experiment.train_size:,}, was worth {gain(*runs[-2:]):+.1f}.",
+        f"The first doubling, from 25 images to 50, was worth {worth(*runs[:2])}. The last, to "
+        f"{runs[-1].experiment.train_size:,}, was worth {worth(*runs[-2:])}.",
         [Lines("Each point is a whole training", series, "Accuracy", "Training images", 1, True)],
     )
 
@@ -87,7 +87,7 @@ LESSON = Lesson(
             "Up to",
             {
                 f"{most:,} images": View(
-                    by_size, [FEW.replace(train_size=size) for size in SIZES if size <= most]
+                    learning_curve, [FEW.replace(train_size=size) for size in SIZES if size <= most]
                 )
                 for most in SIZES[-3:]
             },

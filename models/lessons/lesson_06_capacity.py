@@ -8,7 +8,7 @@ from models.lessons.trained import Trained, gain, loss_saved
 from models.lessons.words import ACCURACY_OPTIONS, against, contrast
 from models.plan import plan
 
-BIG_HEAD, SMALL_HEAD, STARVED = (CLOTHES.replace(dense_width=units) for units in (256, 24, 2))
+BIG_HEAD, SMALL_HEAD, BOTTLENECK = (CLOTHES.replace(dense_width=units) for units in (256, 24, 2))
 NAMES = {
     "conv1": "Convolution 1",
     "conv2": "Convolution 2",
@@ -17,7 +17,7 @@ NAMES = {
 }
 
 
-def where_they_sit(_: int) -> Finding:
+def parameters_by_layer(_: int) -> Finding:
     counts = {NAMES[layer.name]: layer.parameters for layer in plan(BIG_HEAD).layers if layer.parameters}
     total = sum(counts.values())
     return Finding(
@@ -46,7 +46,7 @@ LESSON = Lesson(
         "You can add capacity by making layers wider, or by stacking more of them. To remove it, look first "
         "at the dense layers at the end, called the head.",
     ],
-    picture=View(where_they_sit),
+    picture=View(parameters_by_layer),
     question="We shrink the dense layer from 256 units to 24, which throws away nine parameters in ten. The "
     "network learns from 300 pictures of clothes. What happens to validation accuracy?",
     options=ACCURACY_OPTIONS,
@@ -59,7 +59,7 @@ LESSON = Lesson(
             against(
                 "256 units",
                 BIG_HEAD,
-                {"2 units": STARVED, "8 units": CLOTHES.replace(dense_width=8)},
+                {"2 units": BOTTLENECK, "8 units": CLOTHES.replace(dense_width=8)},
                 resized,
             ),
         ),
@@ -114,6 +114,6 @@ model.summary()  # parameters, layer by layer
             above=0,
             unit="loss",
         ),
-        Claim(gain, [BIG_HEAD, STARVED], text="A head of two units lowers validation accuracy", below=0),
+        Claim(gain, [BIG_HEAD, BOTTLENECK], text="A head of two units lowers validation accuracy", below=0),
     ],
 )

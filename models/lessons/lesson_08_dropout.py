@@ -38,11 +38,11 @@ def thinned(run: Trained) -> tuple[list[float], float]:
     return (answers == labels).mean(1).tolist(), float(np.mean(votes.argmax(1) == labels))
 
 
-def damage(run: Trained) -> float:
+def ablation_cost(run: Trained) -> float:
     return 100 * (run.accuracy - float(np.mean(thinned(run)[0])))
 
 
-def committee(plain: Trained, dropped: Trained) -> Finding:
+def ensemble(plain: Trained, dropped: Trained) -> Finding:
     (fragile, _), (members, vote) = thinned(plain), thinned(dropped)
     return Finding(
         f"With half of its units gone, the plain network goes from {plain.accuracy:.0%} to "
@@ -99,7 +99,7 @@ LESSON = Lesson(
             "Damage the trained network",
             "Remove half of the dense units *after* training, 30 times over, and see which network copes.",
             "",
-            {"": View(committee, [MISLABELLED, WITH_DROPOUT])},
+            {"": View(ensemble, [MISLABELLED, WITH_DROPOUT])},
         ),
     ],
     takeaway="Dropout makes memorising hard, and training slower. It shines here because there are wrong "
@@ -128,7 +128,7 @@ layers.Dense(10, activation="softmax"),
         ),
         Claim(gain, [WITH_DROPOUT, RATES["Rate 0.9"]], text="A rate of 0.9 does worse than 0.5", below=0),
         Claim(
-            lambda plain, dropped: damage(plain) - damage(dropped),
+            lambda plain, dropped: ablation_cost(plain) - ablation_cost(dropped),
             [MISLABELLED, WITH_DROPOUT],
             text="Losing half of its units costs the plain network more",
             above=0,

@@ -8,13 +8,13 @@ from models.lessons.figures import Histogram
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import CLOTHES, DEEP
 from models.lessons.trained import Trained, gain, loss_saved
-from models.lessons.words import against, contrast
+from models.lessons.words import against, contrast, which_of_two
 
-L1, L2, CRUSHED = CLOTHES.replace(l1=0.001), CLOTHES.replace(l2=0.01), CLOTHES.replace(l2=0.3)
+L1, L2, STRONG_L2 = CLOTHES.replace(l1=0.001), CLOTHES.replace(l2=0.01), CLOTHES.replace(l2=0.3)
 DECAYED, HE = CLOTHES.replace(optimizer="adamw", weight_decay=0.01), DEEP.replace(initializer="he")
 STRENGTHS = {
     "L2 0.1": CLOTHES.replace(l2=0.1),
-    "L2 0.3": CRUSHED,
+    "L2 0.3": STRONG_L2,
     "L2 0.001": CLOTHES.replace(l2=0.001),
     "L1 0.01": CLOTHES.replace(l1=0.01),
     "L1 0.001": L1,
@@ -34,7 +34,7 @@ def zeros(run: Trained) -> float:
     return 100 * sparsity(run.kernels["dense1"])
 
 
-def length(run: Trained) -> float:
+def largest_norm(run: Trained) -> float:
     return float(np.linalg.norm(run.kernels["dense1"], axis=0).max())
 
 
@@ -49,13 +49,14 @@ def three_histograms(plain: Trained, l2: Trained, l1: Trained) -> Finding:
 
 def loss_or_accuracy(plain: Trained, penalised: Trained) -> Finding:
     words = f"{contrast(plain, penalised).words} These losses leave out the penalty; Keras’s include it."
-    return Finding(words, answer=2 * (gain(plain, penalised) < 2) + (loss_saved(plain, penalised) <= 0))
+    return Finding(words, answer=which_of_two(gain(plain, penalised) >= 2, loss_saved(plain, penalised) > 0))
 
 
 def with_weights(plain: Trained, held: Trained) -> Finding:
     return Finding(
-        f"{contrast(plain, held).words} In the dense layer, the longest unit has length {length(held):.2f} "
-        f"(baseline: {length(plain):.2f}) and {zeros(held):.0f}% of the weights are nearly zero."
+        f"{contrast(plain, held).words} In the dense layer, the longest unit has length "
+        f"{largest_norm(held):.2f} (baseline: {largest_norm(plain):.2f}) and {zeros(held):.0f}% of the "
+        "weights are nearly zero."
     )
 
 
@@ -150,7 +151,7 @@ keras.optimizers.AdamW(0.003, weight_decay=3)
             text="L1 leaves more weights near zero than L2",
             above=0,
         ),
-        Claim(gain, [CLOTHES, CRUSHED], text="An L2 factor of 0.3 lowers validation accuracy", below=0),
+        Claim(gain, [CLOTHES, STRONG_L2], text="An L2 factor of 0.3 lowers validation accuracy", below=0),
         Claim(gain, [DEEP, HE], text="He’s initialiser gives the deep network a faster start", above=0),
     ],
 )

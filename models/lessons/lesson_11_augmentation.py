@@ -41,13 +41,10 @@ def with_examples(before: Trained, after: Trained) -> Finding:
     labels = after.plan.split.val.labels
     losses = [np.mean(before.right[labels == n]) - np.mean(after.right[labels == n]) for n in range(10)]
     digit = int(np.argmax(losses))
-    hurt = f" The digit that lost most was {digit}, by {100 * losses[digit]:.0f} points." * bool(
-        losses[digit] > 0.15
-    )
-    return Finding(
-        contrast(before, after).words + hurt,
-        [through_the_epochs("What it trains on", after.experiment, [2, 6], 9)],
-    )
+    words = contrast(before, after).words
+    if losses[digit] > 0.15:
+        words += f" The digit that lost most was {digit}, by {100 * losses[digit]:.0f} points."
+    return Finding(words, [through_the_epochs("What it trains on", after.experiment, [2, 6], 9)])
 
 
 LESSON = Lesson(

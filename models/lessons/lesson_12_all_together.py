@@ -2,49 +2,41 @@
 
 from itertools import accumulate, pairwise
 
-from models.config.presets import PRESETS
-from models.config.setting import Value
+from models.config.remedies import REMEDIES
 from models.lessons import reading
 from models.lessons.figures import Bars, loss_curves
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import FEW_DIGITS
 from models.lessons.trained import Trained, gain, loss_saved
-from models.lessons.words import against, margin, scores
+from models.lessons.words import against, scores, worth
+from models.results import accuracy_change
+from models.words import mid_sentence
 
-REMEDIES: dict[str, dict[str, Value]] = {
-    "Early stopping": {"patience": 20},
-    "Dropout": {"dropout": 0.2},
-    "Batch norm": {"batch_norm": True},
-    "L2": {"l2": 0.001},
-    "Augmentation": PRESETS["gentle"],
-}
-LADDER = list(accumulate(REMEDIES.values(), lambda before, step: before.replace(**step), initial=FEW_DIGITS))
+STEPS = [REMEDIES[key] for key in ("early_stopping", "dropout", "batch_norm", "l2", "augmentation")]
+NAMES = [remedy.name for remedy in STEPS]
+LADDER = list(accumulate(STEPS, lambda before, remedy: remedy.turned_on(before), initial=FEW_DIGITS))
 ALL, MORE = LADDER[-1], FEW_DIGITS.replace(train_size=400, epochs=30)
-WITHOUT = {
-    f"No {name if name == 'L2' else name.lower()}": ALL.replace(
-        **{each: getattr(FEW_DIGITS, each) for each in step}
-    )
-    for name, step in reversed(REMEDIES.items())
-}
+WITHOUT = {f"No {mid_sentence(remedy.name)}": remedy.turned_off(ALL) for remedy in reversed(STEPS)}
 
 
-def the_patient(run: Trained) -> Finding:
+def starting_point(run: Trained) -> Finding:
     return Finding(
         f"With no remedy it scores {scores(run)}.", [loss_curves("The starting point: 100 digits", run)]
     )
 
 
 def step_by_step(first: Trained, last: Trained, *between: Trained) -> Finding:
-    steps = pairwise([first, *between, last])
-    worth = {name: gain(*pair) for name, pair in zip(REMEDIES, steps, strict=True)}
-    most = max(worth, key=worth.__getitem__)
-    return Finding(
-        f"That step was worth {worth[most]:+.1f} points, out of {gain(first, last):+.1f} for all five "
-        f"together. Each score is good to about ±{100 * margin(first.accuracy, len(first.right)):.0f} "
-        "points, so read nothing into steps smaller than that.",
-        [Bars("What each step added", worth, "Points of validation accuracy", "+.1f", chosen=most)],
-        list(REMEDIES).index(most),
-    )
+    steps = dict(zip(NAMES, pairwise([first, *between, last]), strict=True))
+    gains = {name: gain(*pair) for name, pair in steps.items()}
+    most = max(gains, key=gains.__getitem__)
+    words = f"That step was worth {worth(*steps[most])}, and all five together {worth(first, last)}."
+    unclear = [
+        mid_sentence(name) for name, (a, b) in steps.items() if accuracy_change(a.run, b.run).within_noise
+    ]
+    if unclear:
+        words += f" Too close to call: {', '.join(unclear)}."
+    bars = Bars("What each step added", gains, "Points of validation accuracy", "+.1f", chosen=most)
+    return Finding(words, [bars], NAMES.index(most))
 
 
 def beside_more_data(first: Trained, last: Trained, more: Trained) -> Finding:
@@ -69,10 +61,10 @@ LESSON = Lesson(
         "So we add them one at a time. Every run has the same **seed**, the number that fixes the split, the "
         "starting weights and every other random choice. That leaves only the remedy to make the difference.",
     ],
-    picture=View(the_patient, [FEW_DIGITS]),
+    picture=View(starting_point, [FEW_DIGITS]),
     question="We add these remedies in this order, keeping each. Which step will add most validation "
     "accuracy?",
-    options=list(REMEDIES),
+    options=NAMES,
     comparison=View(step_by_step, [FEW_DIGITS, ALL, *LADDER[1:-1]], ["no remedy", "all five remedies"]),
     controls=[
         Control(

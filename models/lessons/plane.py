@@ -55,18 +55,18 @@ class Fit:
         (points, labels), powers = self.data, np.arange(self.degree + 1)
         used = powers[:, None] + powers <= self.degree
         terms = legendre.legvander2d(points[:, 0], points[:, 1], [self.degree] * 2)[:, used.ravel()]
+        signs = np.where(labels, 1, -1)
         weights, ridge = np.zeros(self.parameters), _RIDGE * np.eye(self.parameters)
 
         def loss(weights: np.ndarray) -> float:
-            return np.logaddexp(0, (1 - 2 * labels) * (terms @ weights)).sum() + weights @ ridge @ weights / 2
+            return np.logaddexp(0, -signs * (terms @ weights)).sum() + weights @ ridge @ weights / 2
 
         for _ in range(25):
-            chance = (1 + np.tanh(terms @ weights / 2)) / 2
-            slope = terms.T @ (chance - labels) + ridge @ weights
-            step = np.linalg.solve(terms.T * (chance * (1 - chance)) @ terms + ridge, slope)
-            weights = min(
-                (weights - step / 4**power for power in range(5)), key=loss
-            )  # a full one can overshoot
+            probability = (1 + np.tanh(terms @ weights / 2)) / 2
+            gradient = terms.T @ (probability - labels) + ridge @ weights
+            hessian = terms.T * (probability * (1 - probability)) @ terms + ridge
+            step = np.linalg.solve(hessian, gradient)  # a full one can overshoot, so search along it
+            weights = min((weights - step / 4**power for power in range(5)), key=loss)
         table = np.zeros(used.shape)
         table[used] = weights
         return table

@@ -56,7 +56,7 @@ class Trained:
     @property
     def right(self) -> np.ndarray:
         """Whether it gets each validation image right."""
-        return self.details.val_probabilities.argmax(1) == self.plan.split.val.labels
+        return np.frombuffer(self.run.val_correct, bool)
 
     @property
     def kernels(self) -> dict[str, np.ndarray]:

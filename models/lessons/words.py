@@ -1,14 +1,13 @@
 """Sentences that stay true whichever way a run goes."""
 
-import math
+from bisect import bisect
 from collections.abc import Callable, Mapping
-
-import numpy as np
 
 from models.config.experiment import Experiment
 from models.lessons.parts import Finding, View
 from models.lessons.trained import Trained, gain
-from models.words import figure
+from models.results import accuracy_change
+from models.words import figure, show_change
 
 ACCURACY_OPTIONS = (
     "It falls by over 5 percentage points",
@@ -16,17 +15,6 @@ ACCURACY_OPTIONS = (
     "It rises by 5 points or more",
 )
 FALLS, STAYS, RISES = range(3)
-
-
-def margin(accuracy: float, images: int) -> float:
-    """Of an accuracy, at 95%."""
-    return 1.96 * math.sqrt(accuracy * (1 - accuracy) / images)
-
-
-def within_margin(before: Trained, after: Trained) -> bool:
-    """Both runs are scored on the same images, so the margin is that of the change, image by image."""
-    changes = after.right.astype(int) - before.right
-    return bool(abs(changes.mean()) <= 1.96 * np.std(changes) / math.sqrt(len(changes)))
 
 
 def moved(before: str, after: str) -> str:
@@ -37,24 +25,23 @@ def moved(before: str, after: str) -> str:
     return f"{'rose' if second > first else 'fell'} from {before} to {after}"
 
 
+def worth(before: Trained, after: Trained) -> str:
+    """The change in validation accuracy, with its margin of error."""
+    change = accuracy_change(before.run, after.run)
+    return show_change(change) + (" (too close to call)" if change.within_noise else "")
+
+
 def compared(before: Trained, after: Trained) -> str:
     """What a change did on the validation images."""
-    doubt = (
-        ", which is within the margin of error"
-        if gain(before, after) and within_margin(before, after)
-        else ""
-    )
-    text = f"Validation accuracy {moved(f'{before.accuracy:.1%}', f'{after.accuracy:.1%}')}{doubt}."
-    if before.run.diverged or after.run.diverged:
-        which = (
-            "Both runs"
-            if before.run.diverged == after.run.diverged
-            else "The baseline"
-            if before.run.diverged
-            else "The new run"
-        )
-        return f"{text} {which} blew up: the loss grew until it was no longer a number."
-    return f"{text} Validation loss {moved(figure(before.loss), figure(after.loss))}."
+    accuracy = moved(f"{before.accuracy:.1%}", f"{after.accuracy:.1%}")
+    text = f"Validation accuracy {accuracy}: {worth(before, after)}."
+    if before.run.diverged and after.run.diverged:
+        diverged = "Both runs"
+    elif before.run.diverged or after.run.diverged:
+        diverged = "The baseline" if before.run.diverged else "The new run"
+    else:
+        return f"{text} Validation loss {moved(figure(before.loss), figure(after.loss))}."
+    return f"{text} {diverged} blew up: the loss grew until it was no longer a number."
 
 
 def scores(trained: Trained) -> str:
@@ -63,14 +50,14 @@ def scores(trained: Trained) -> str:
     )
 
 
-def by_size(value: float, *steps: float) -> int:
-    """The option that a value falls in, given the rising boundaries between options."""
-    return sum(value >= step for step in steps)
+def which_of_two(first: bool, second: bool) -> int:
+    """The answer among the options "both", "only the first", "only the second" and "neither"."""
+    return [(True, True), (True, False), (False, True), (False, False)].index((first, second))
 
 
 def accuracy_answer(before: Trained, after: Trained) -> int:
     """Which of `ACCURACY_OPTIONS` came true."""
-    return by_size(round(gain(before, after), 6), -5, 5)
+    return bisect([-5, 5], round(gain(before, after), 6))
 
 
 def contrast(before: Trained, after: Trained) -> Finding:

@@ -1,4 +1,5 @@
 import ast
+import dataclasses
 import math
 import re
 from pathlib import Path
@@ -13,11 +14,11 @@ from models.lessons import plane
 from models.lessons.course import LESSONS
 from models.lessons.figures import Images
 from models.lessons.glossary import GLOSSARY
-from models.lessons.progress import lessons_done, mark_done
 from models.lessons.trained import Trained
 from models.lessons.words import compared
 from models.plan import plan
 from models.results import Details, Epoch, Run
+from models.room.slides import slides_of
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 
@@ -32,15 +33,17 @@ class MadeUp:
         history = [Epoch(n, *self.rng.random(7).tolist()) for n in range(1, experiment.epochs + 1)]
         if accuracy is not None:
             history[-1] = Epoch(experiment.epochs, 0.1, 1, loss, accuracy, 0.1, 1, loss)
+        images = experiment.validation_images
+        right = np.arange(images) < min(images - 1, round(history[-1].val_accuracy * images))
         run = Run(experiment, "finished", tuple(history), kept_epoch=len(history), test_accuracy=0.5)
-        return Trained(run, self)
+        return Trained(dataclasses.replace(run, val_correct=right.tobytes()), self)
 
     def details(self, run):
         planned, rng = plan(run.experiment), self.rng
         classes, labels = len(planned.split.classes), planned.split.val.labels
         shapes = [s for layer in planned.layers for s in layer.trainable_shapes + layer.statistics_shapes]
         weights = [rng.normal(size=shape) for shape in shapes]
-        right = np.arange(len(labels)) < run.outcome.val_accuracy * (len(labels) - 1)
+        right = np.frombuffer(run.val_correct, bool)
         answers = np.eye(classes)[np.where(right, labels, (labels + 1) % classes)]
         return Details(
             weights, weights, answers, answers, rng.integers(classes, size=(len(run.history), planned.scored))
@@ -57,9 +60,9 @@ def test_the_lessons_are_numbered_as_their_files_are():
     assert list(LESSONS) == [int(path.stem.split("_")[1]) for path in files] == list(range(1, len(files) + 1))
 
 
-def test_progress_belongs_to_its_owner():
-    mark_done("../guest", 4)
-    assert (lessons_done("../guest"), lessons_done("host")) == ({4}, set())
+def test_no_slide_is_headed_by_a_bare_word_that_needs_its_control():
+    slides = [slide for number in LESSONS for slide in slides_of(number, voting=False)]
+    assert not {"None", "On", "Off", "Yes", "No"} & {slide.position for slide in slides}
 
 
 def test_every_run_is_short_and_on_embedded_data():
@@ -97,9 +100,9 @@ def test_every_view_has_words_and_pictures_however_its_runs_go(lesson):
 @pytest.mark.parametrize(
     ("accuracy", "loss", "option", "words"),
     [
-        (0.9, 0.5, "rises", "rose from 70.0% to 90.0%. Validation loss fell from 1.00 to 0.500"),
-        (0.5, 2.0, "falls", "fell from 70.0% to 50.0%. Validation loss rose from 1.00 to 2.00"),
-        (0.702, 1.0, "stays", "70.2%, which is within the margin of error. Validation loss stayed at 1.00"),
+        (0.9, 0.5, "rises", "rose from 70.0% to 90.0%: +20.0 ± 4.1 points. Validation loss fell from 1.00"),
+        (0.5, 2.0, "falls", "fell from 70.0% to 50.0%: −20.0 ± 4.1 points. Validation loss rose from 1.00"),
+        (0.702, 1.0, "stays", "+0.2 ± 0.6 points (too close to call). Validation loss stayed at 1.00"),
         (0.1, math.nan, "falls", "The new run blew up"),
     ],
 )
@@ -109,6 +112,22 @@ def test_the_answer_follows_the_runs(accuracy, loss, option, words):
     runs = {before: made_up.trained(before, 0.7, 1.0), after: made_up.trained(after, accuracy, loss)}
     assert option in lesson.options[lesson.comparison.compute(0, runs.__getitem__).answer]
     assert words in compared(*runs.values())
+
+
+@pytest.mark.parametrize(
+    ("copies", "new", "option"),
+    [
+        (0.8, 0.8, "Both"),
+        (0.8, 0.7, "Only the copies"),
+        (0.7, 0.8, "Only the new digits"),
+        (0.7, 0.7, "Neither"),
+    ],
+)
+def test_a_question_about_two_changes_names_those_that_helped(copies, new, option):
+    lesson, made_up = LESSONS[5], MadeUp(0)
+    accuracies = dict(zip(lesson.comparison.needs, (copies, new, 0.7), strict=True))
+    finding = lesson.comparison.compute(0, lambda each: made_up.trained(each, accuracies[each], 1.0))
+    assert lesson.options[finding.answer] == option
 
 
 def test_the_plane_classifier_is_logistic_regression():
