@@ -6,6 +6,7 @@ from scipy import stats
 
 from models.stats import Estimate, paired_difference, t_interval, unpaired_difference, wilson_interval
 from models.words import show_change
+from tests.test_layout import modules_loaded_by
 
 
 def answers(fixed, broken, images=1000, right=880):
@@ -64,3 +65,13 @@ def test_printed_figures_bear_out_the_verdict():
         change = Estimate(mean, margin)
         shown, _, shown_margin, _ = show_change(change).split()
         assert (float(shown[1:]) <= float(shown_margin)) == change.within_noise
+
+
+def test_a_single_run_is_judged_without_loading_scipy():
+    script = """
+import overfitlab.commands.train, overfitlab.commands.diagnose, components.widgets.verdict
+from models.compare.change import what_it_did
+from tests.made_up_runs import made_up
+assert made_up().accuracy_interval and "helps" in what_it_did(made_up(), made_up(accuracy=0.9))
+"""
+    assert "scipy" not in modules_loaded_by(script)
