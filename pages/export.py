@@ -3,9 +3,8 @@
 import streamlit as st
 
 from components.compare.downloads import offer_run
-from components.playground.trained_run import choices, choose, trained
+from components.playground.trained_run import choose_run, follow_run_address, run_options, trained
 from components.server.services import runner
-from components.session.address import follow_address
 from components.text import show_error
 from models.data import collection
 from models.errors import InputError
@@ -15,12 +14,12 @@ from models.plan import plan
 
 DOWNLOAD: dict = {"icon": ":material/download:", "on_click": "ignore"}
 
-follow_address()
+choices = follow_run_address()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Take it home", anchor=False)
-    choice = choose(choices(), label_visibility="collapsed")
+    chosen = choose_run(run_options(), choices, label_visibility="collapsed")
 try:
-    planned = plan(choice.experiment)
+    planned = plan(chosen.experiment)
 except InputError as error:
     show_error(error)
     st.stop()
@@ -33,7 +32,7 @@ with code_column:
         "This experiment in plain Keras, with no need for Overfit Lab. It draws its own random numbers, so "
         "its result differs from the app’s as another seed’s would."
     )
-    prepared, own = False, collection.find(choice.experiment.dataset)
+    prepared, own = False, collection.find(chosen.experiment.dataset)
     with st.container(horizontal=True, vertical_alignment="center"):
         buttons = st.container(horizontal=True, width="content")
         if own:
@@ -49,16 +48,11 @@ with code_column:
 
 with files_column:
     st.header("The trained model", anchor=False)
-    try:
-        net = trained(choice, "export")
-    except InputError as error:
-        show_error(error)
-        st.stop()
-    if net:
+    if net := trained(chosen, "export"):
         st.markdown(
             f"Stock Keras layers: {planned.parameters:,} parameters, from epoch {net.run.kept_epoch}."
         )
-        job = "models.export.model_file:saved", choice.experiment, net.details.weights
+        job = "models.export.model_file:saved", chosen.experiment, net.details.weights
         st.download_button(
             "model.keras", lambda: runner().call(*job, dataset=dataset), "model.keras", **DOWNLOAD
         )
@@ -66,4 +60,4 @@ with files_column:
             st.code(usage_code(planned), "python")
             st.caption("It only knows pictures like its own. For digits and clothes, that is light on black.")
         st.header("The curves", anchor=False)
-        offer_run(net.run, choice.name.removeprefix("Kept: ") if choice.kept_run else "run")
+        offer_run(net.run, chosen.name.removeprefix("Kept: ") if chosen.kept_run else "run")

@@ -5,39 +5,43 @@ import streamlit as st
 from components.playground.inside_answers import show_confidence, show_mistakes, show_wrong_labels
 from components.playground.inside_layers import show_feature_maps, show_weights
 from components.playground.inside_picture import show_own_picture
-from components.playground.trained_run import BASELINE, CURRENT, choices, choose, trained
-from components.session.address import follow_address
+from components.playground.trained_run import (
+    BASELINE,
+    CURRENT,
+    choose_run,
+    follow_run_address,
+    run_options,
+    trained,
+)
 from components.text import show_error
+from components.widgets.choices import choose_tab
 from models.errors import InputError
 
-follow_address()
-offered = choices()
+choices, offered = follow_run_address(), run_options()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Look inside", anchor=False)
-    choice = choose(offered, label_visibility="collapsed")
+    chosen = choose_run(offered, choices, label_visibility="collapsed")
 
-mistakes, confidence, wrong_labels, weights, maps, picture = tabs = st.tabs(
-    ["Mistakes", "Confidence", "Wrong labels", "Weights", "Filters and maps", "Your picture"],
-    key="inside-tab",
-    on_change="rerun",
+mistakes, confidence, wrong_labels, weights, maps, picture = tabs = choose_tab(
+    choices, "tab", ["Mistakes", "Confidence", "Wrong labels", "Weights", "Filters and maps", "Your picture"]
 )
 with next(tab for tab in tabs if tab.open):
     try:
-        if not (net := trained(choice, "inside")):
+        if not (net := trained(chosen, "inside")):
             st.stop()
         if mistakes.open:
             show_mistakes(net)
         if confidence.open:
             show_confidence(net)
         if wrong_labels.open:
-            show_wrong_labels(net)
+            show_wrong_labels(net, choices)
         if weights.open:
-            compared = choice is offered[CURRENT] and BASELINE in offered
+            compared = chosen is offered[CURRENT] and BASELINE in offered
             show_weights(net, trained(offered[BASELINE], "inside-beside") if compared else None)
         if maps.open:
-            show_feature_maps(net)
+            show_feature_maps(net, choices)
         if picture.open:
-            show_own_picture(net, offered)
+            show_own_picture(net, offered, choices)
         st.caption(f"One seed, with the weights of epoch {net.run.kept_epoch}. The test images stay sealed.")
     except InputError as error:
         show_error(error)

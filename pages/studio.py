@@ -10,6 +10,8 @@ from components.augment.transform_controls import preset_control, studio_experim
 from components.session.address import follow_address
 from components.session.state import open_in_playground
 from components.text import plain, show_error
+from components.widgets.choices import choose_tab
+from components.widgets.controls import bound
 from components.widgets.previews import show_picture
 from models.augment.draws import draw
 from models.augment.files import zipped
@@ -19,8 +21,11 @@ from models.errors import InputError
 DRAWS = 16
 NOTHING_ON = "No transform is on. Choose a preset, or move a slider in the side panel."
 
-follow_address()
-experiment = studio_experiment()
+choices = follow_address(
+    "studio", preset="", picture="", image="", photo="", side="",
+    group="", tab="", shuffles="", values="", transform="",
+)  # fmt: skip
+experiment = studio_experiment(choices)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Augmentation studio", anchor=False)
     if st.button("Open in the playground", icon=":material/tune:"):
@@ -28,21 +33,21 @@ with st.container(horizontal=True, vertical_alignment="center"):
 source = None
 try:
     with st.container(horizontal=True):
-        preset_control(experiment)
-        source = choose_picture(experiment)
+        preset_control(choices)
+        source = choose_picture(experiment, choices)
     if not source:
         st.info("Upload a picture to see it transformed. It is kept in memory only, for this visit.")
 except InputError as error:
     show_error(error)
 with st.sidebar:
-    transform_controls(experiment, colour=not source or source.picture.shape[2] == 3)
+    transform_controls(choices, colour=not source or source.picture.shape[2] == 3)
 if not source:
     st.stop()
 
 picture = source.picture
 height, width, _ = picture.shape
-random_tab, sweep_tab, help_tab, code_tab = st.tabs(
-    ["Random draws", "One transform", "Does it help?", "Keras code"], key="studio_tab", on_change="rerun"
+random_tab, sweep_tab, help_tab, code_tab = choose_tab(
+    choices, "tab", ["Random draws", "One transform", "Does it help?", "Keras code"]
 )
 
 if random_tab.open:
@@ -52,10 +57,12 @@ if random_tab.open:
             show_picture(picture, "The original picture", caption=f"Original, {width}×{height}")
         with st.container(gap="xsmall"):
             st.caption(plain(source.about))
-            if st.button("Shuffle", icon=":material/shuffle:", type="primary", shortcut="S"):
-                st.session_state.studio_shuffles = st.session_state.get("studio_shuffles", 0) + 1
-            rng = np.random.default_rng(st.session_state.get("studio_shuffles", 0))
-            draws = draw(experiment, DRAWS, picture.shape, rng)
+            shuffles = choices.whole_number("shuffles")
+            st.button(
+                "Shuffle", icon=":material/shuffle:", type="primary", shortcut="S",
+                on_click=choices.setter("shuffles"), args=(shuffles + 1,),
+            )  # fmt: skip
+            draws = draw(experiment, DRAWS, picture.shape, np.random.default_rng(shuffles))
             st.download_button(
                 "Download",
                 lambda: zipped(picture, experiment, draws),
@@ -65,7 +72,8 @@ if random_tab.open:
                 icon=":material/download:",
                 on_click="ignore",
             )
-            with_values = st.toggle("Show values", key="studio_values", persist_state="session")
+            with_values = choices["values"] == "True"
+            bound(st.toggle, "Show values", with_values, choices.setter("values"), "studio-values")
     with about:
         risks = source.risks(experiment)
         show_risks(risks)
@@ -82,12 +90,12 @@ if random_tab.open:
 
 if sweep_tab.open:
     with sweep_tab:
-        show_sweep(picture, experiment)
+        show_sweep(picture, experiment, choices)
 
 if help_tab.open:
     with help_tab:
         if experiment.augmented:
-            show_trial(experiment)
+            show_trial(experiment, choices)
         else:
             st.info(NOTHING_ON)
 

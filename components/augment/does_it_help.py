@@ -4,6 +4,7 @@ import streamlit as st
 
 from components.augment.transform_controls import setting_control
 from components.charts.curves import show_curves
+from components.session.address import Choices
 from components.session.runs import Runs
 from components.text import plain
 from models.compare.change import what_it_did
@@ -13,7 +14,7 @@ from models.data.split import split
 _MODES = {"fresh": "Fresh in every epoch", "fixed": "One fixed extra copy"}
 
 
-def show_trial(experiment: Experiment) -> None:
+def show_trial(experiment: Experiment, choices: Choices) -> None:
     train = split(experiment).train
     runs = Runs("studio", [experiment, experiment.without_augmentation()])
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -24,7 +25,7 @@ def show_trial(experiment: Experiment) -> None:
             width=700,
         )
         setting_control(
-            experiment, "augment_mode", format_func=_MODES.get, width=200, label_visibility="collapsed"
+            choices, "augment_mode", format_func=_MODES.get, width=200, label_visibility="collapsed"
         )
 
     def draw() -> None:

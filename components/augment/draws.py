@@ -3,12 +3,14 @@
 import streamlit as st
 from numpy import ndarray
 
+from components.session.address import Choices
 from components.text import plain
+from components.widgets.choices import choose_one
 from components.widgets.previews import show_picture
 from models.augment.apply import apply_to_picture
-from models.augment.draws import COLOUR_ONLY, Draws, sweep
+from models.augment.draws import Draws, applicable, sweep
 from models.augment.label_risks import Risk
-from models.config.experiment import SETTINGS, TRANSFORMS, Experiment
+from models.config.experiment import SETTINGS, Experiment
 
 _TILE = 150  # pixels; a little more than a tile's width on the page
 _SWEEP_STEPS = 7
@@ -24,18 +26,11 @@ def show_draws(picture: ndarray, draws: Draws, fill: str, columns: int, with_val
             show_picture(result, alt, _TILE, caption if with_values else None)
 
 
-def show_sweep(picture: ndarray, experiment: Experiment) -> None:
-    names = [name for name in TRANSFORMS if picture.shape[2] == 3 or name not in COLOUR_ONLY]
-    name = st.pills(
-        "Transform",
-        names,
-        default=names[0],
-        required=True,
-        format_func=lambda name: SETTINGS[name].label,
-        key="studio_sweep",
-        persist_state="session",
-        label_visibility="collapsed",
-    )
+def show_sweep(picture: ndarray, experiment: Experiment, choices: Choices) -> None:
+    name = choose_one(
+        st.pills, "Transform", choices, "transform", applicable(picture.shape),
+        required=True, format_func=lambda name: SETTINGS[name].label, label_visibility="collapsed",
+    )  # fmt: skip
     setting, amount = SETTINGS[name], getattr(experiment, name)
     draws = sweep(name, amount or setting.high, _SWEEP_STEPS, picture.shape)
     show_draws(picture, draws, experiment.fill, _SWEEP_STEPS)

@@ -7,7 +7,9 @@ import streamlit as st
 from PIL import Image
 
 from components.augment.transform_controls import edit
+from components.session.address import Choices
 from components.session.visitor import current_visitor
+from components.widgets.choices import choose_one, choose_row
 from components.widgets.controls import bound
 from models.augment.files import to_array
 from models.augment.label_risks import Risk, label_risks
@@ -36,47 +38,33 @@ class Source:
         return label_risks(experiment, self.picture[None], np.zeros(1, int), ("",))
 
 
-def choose_picture(experiment: Experiment) -> Source | None:
+def choose_picture(experiment: Experiment, choices: Choices) -> Source | None:
     """None until something is uploaded. An unreadable upload raises `InputError`."""
-    kind = st.segmented_control(
-        "Picture",
-        ["Data set", "Photo", "Upload"],
-        default="Data set",
-        required=True,
-        key="studio_kind",
-        persist_state="session",
-    )
+    kinds = ["Data set", "Photo", "Upload"]
+    kind = choose_one(st.segmented_control, "Picture", choices, "picture", kinds, required=True)
     if kind == "Data set":
-        return _training_image(experiment)
-    return _sample_photo() if kind == "Photo" else _uploaded_photo()
+        return _training_image(experiment, choices)
+    if kind == "Photo":
+        name = choose_one(
+            st.selectbox, "Photo", choices, "photo", list(CREDITS), format_func=str.capitalize, width=150
+        )
+        return _shrunk(read_picture(sample_path(name).read_bytes()), CREDITS[name], choices)
+    return _uploaded_photo(choices)
 
 
-def _training_image(experiment: Experiment) -> Source:
+def _training_image(experiment: Experiment, choices: Choices) -> Source:
     titles = catalog.available(current_visitor().id)
     bound(
-        st.selectbox, "Data set", experiment.dataset, lambda name: edit(dataset=name, classes=""),
+        st.selectbox, "Data set", experiment.dataset, lambda name: edit(choices, dataset=name, classes=""),
         "studio-dataset", options=list(titles), format_func=titles.get, width=190,
     )  # fmt: skip
-    number = st.number_input("Image", 1, key="studio_image", persist_state="session", width=130)
     parts = split(experiment)
-    row = (number - 1) % len(parts.train)
+    row = choose_row("Image", choices, "image", len(parts.train), width=130)
     label = parts.classes[parts.train.true_labels[row]]
     return Source(parts.train.take(slice(row, row + 1))[0], f"Training image {row + 1}: {label}", parts)
 
 
-def _sample_photo() -> Source:
-    name = st.selectbox(
-        "Photo",
-        list(CREDITS),
-        format_func=str.capitalize,
-        key="studio_photo",
-        persist_state="session",
-        width=150,
-    )
-    return _shrunk(read_picture(sample_path(name).read_bytes()), CREDITS[name])
-
-
-def _uploaded_photo() -> Source | None:
+def _uploaded_photo(choices: Choices) -> Source | None:
     """The last upload, which stays in this session's memory alone."""
     file = st.file_uploader(
         "Your picture",
@@ -87,20 +75,19 @@ def _uploaded_photo() -> Source | None:
     )
     if file and "studio_upload" not in st.session_state:
         st.session_state.studio_upload = read_picture(file.getvalue(), longest_side=LONGEST_SIDE), file.name
-    return _shrunk(*st.session_state.studio_upload) if "studio_upload" in st.session_state else None
+    if "studio_upload" not in st.session_state:
+        return None
+    photo, name = st.session_state.studio_upload
+    return _shrunk(photo, name, choices)
 
 
-def _shrunk(photo: Image.Image, about: str) -> Source:
-    side = st.selectbox(
-        "Shrink to",
-        PHOTO_SIDES,
-        PHOTO_SIDES.index(USUAL_SIDE),
-        format_func="{} px".format,
+def _shrunk(photo: Image.Image, about: str, choices: Choices) -> Source:
+    side = choices.one_of("side", (USUAL_SIDE, *PHOTO_SIDES))
+    bound(
+        st.selectbox, "Shrink to", side, choices.setter("side"), "studio-side",
+        options=PHOTO_SIDES, format_func="{} px".format, width=120,
         help="Networks see small pictures. Crop and blur are measured in pixels of this size.",
-        key="studio_side",
-        persist_state="session",
-        width=120,
-    )
+    )  # fmt: skip
     photo = photo.copy()
     photo.thumbnail((side, side), Image.Resampling.LANCZOS)
     return Source(to_array(photo), about)

@@ -1,11 +1,12 @@
 """The studio's controls. They edit the current experiment, so their values carry to the playground."""
 
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from components.session.state import change_experiment, current_experiment, set_experiment
+from components.session.address import Choices
+from components.session.state import change_experiment, current_experiment
+from components.widgets.choices import choose_tab
 from components.widgets.controls import bound, control
 from models.augment.draws import COLOUR_ONLY
 from models.config.experiment import SETTINGS, Experiment
@@ -20,44 +21,41 @@ GROUPS = {
 }  # fmt: skip
 
 
-def studio_experiment() -> Experiment:
-    """A first visit would show sixteen copies of one picture, so it starts from the gentle preset.
-    The playground is left alone until something here is changed."""
+def studio_experiment(choices: Choices) -> Experiment:
+    """With no transform there would be sixteen copies of one picture, so the studio suggests the gentle
+    preset unless None was chosen here. The playground is left alone until something here is changed."""
     experiment = current_experiment()
-    if experiment.augmented or st.session_state.get("studio_edited"):
+    if experiment.augmented or choices["preset"] == "none":
         return experiment
     return with_preset(experiment, "gentle")
 
 
-def edit(**changes: Value) -> None:
-    set_experiment(studio_experiment())
-    st.session_state.studio_edited = True
-    change_experiment(**changes)
+def edit(choices: Choices, **changes: Value) -> None:
+    change_experiment(**studio_experiment(choices).changes_from(current_experiment()) | changes)
+    choices["preset"] = "" if current_experiment().augmented else "none"
 
 
-def preset_control(experiment: Experiment) -> None:
+def preset_control(choices: Choices) -> None:
     def choose(name: str | None) -> None:
         if name:
-            now = studio_experiment()
-            edit(**with_preset(now, name).changes_from(now))
+            now = studio_experiment(choices)
+            edit(choices, **with_preset(now, name).changes_from(now))
 
     options = {"options": list(PRESETS), "format_func": str.capitalize}
-    bound(st.pills, "Preset", preset_of(experiment), choose, "studio-preset", **options)
+    bound(st.pills, "Preset", preset_of(studio_experiment(choices)), choose, "studio-preset", **options)
 
 
-def setting_control(experiment: Experiment, name: str, **options: Any) -> None:
-    control(SETTINGS[name], getattr(experiment, name), partial(_edit_one, name), f"studio-{name}", **options)
+def setting_control(choices: Choices, name: str, **options: Any) -> None:
+    value = getattr(studio_experiment(choices), name)
+    control(SETTINGS[name], value, lambda new: edit(choices, **{name: new}), f"studio-{name}", **options)
 
 
-def transform_controls(experiment: Experiment, colour: bool) -> None:
-    tabs = st.tabs(list(GROUPS), key="studio-group", on_change="rerun")
-    for tab, names in zip(tabs, GROUPS.values(), strict=True):
+def transform_controls(choices: Choices, colour: bool) -> None:
+    for tab, names in zip(choose_tab(choices, "group", list(GROUPS)), GROUPS.values(), strict=True):
+        if not tab.open:
+            continue
         with tab:
-            for name in names if tab.open else ():
+            for name in names:
                 if name == COLOUR_ONLY[0] and not colour:
                     st.caption("The next three change colour pictures only. Try them on a photo.")
-                setting_control(experiment, name)
-
-
-def _edit_one(name: str, value: Value) -> None:
-    edit(**{name: value})
+                setting_control(choices, name)

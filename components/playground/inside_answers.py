@@ -7,8 +7,9 @@ import streamlit as st
 from components.charts.chart import inert
 from components.playground.inside_charts import show_gallery, show_memorisation_chart, show_memorised_pictures
 from components.playground.inside_specs import calibration_spec, confidence_spec, confusion_spec
-from components.playground.trained_run import CHOSEN, CURRENT, Trained
+from components.playground.trained_run import CURRENT, Trained
 from components.session import state
+from components.session.address import Choices
 from components.text import plain
 from models.config.experiment import Experiment
 from models.inspection.answers import BINS, calibration, confident_mistakes, confusion, memorisation
@@ -33,8 +34,8 @@ def show_mistakes(net: Trained) -> None:
             )
             rows = wrong[:_MISTAKES]
             captions = [
-                [f"is {names[label]}", f"says {names[own.argmax()]}", f"{percent(own.max())} sure"]
-                for label, own in zip(val.labels[rows], probabilities[rows], strict=True)
+                [f"is {names[label]}", f"says {names[answer.argmax()]}", f"{percent(answer.max())} sure"]
+                for label, answer in zip(val.labels[rows], probabilities[rows], strict=True)
             ]
             show_gallery(val.take(rows), captions)
     with matrix:
@@ -108,7 +109,7 @@ def show_confidence(net: Trained) -> None:
         st.caption("A larger dot stands for more images. The smallest dots are mostly chance.")
 
 
-def show_wrong_labels(net: Trained) -> None:
+def show_wrong_labels(net: Trained, choices: Choices) -> None:
     run, sets = net.run, net.plan.split
     found = memorisation(run, net.details, sets.train)
     if not len(found.wrong):
@@ -118,9 +119,11 @@ def show_wrong_labels(net: Trained) -> None:
         )
         if run.experiment.label_noise < _SOME_NOISE:
             label = f"Redraw {_SOME_NOISE:.0%} of the training labels"
-            st.button(label, icon=":material/shuffle:", on_click=_add_noise, args=(run.experiment,))
+            st.button(label, icon=":material/shuffle:", on_click=_add_noise, args=(run.experiment, choices))
         return
-    sample = f" among the first {net.plan.scored:,} training images" * (net.plan.scored < len(sets.train))
+    sample = ""
+    if net.plan.scored < len(sets.train):
+        sample = f" among the first {net.plan.scored:,} training images"
     chart, pictures = st.columns([5, 6], gap="medium")
     with chart:
         st.markdown(
@@ -137,6 +140,6 @@ def show_wrong_labels(net: Trained) -> None:
             show_memorised_pictures(found, sets)
 
 
-def _add_noise(experiment: Experiment) -> None:
+def _add_noise(experiment: Experiment, choices: Choices) -> None:
     state.set_experiment(experiment.replace(label_noise=_SOME_NOISE))
-    st.session_state[CHOSEN] = CURRENT
+    choices["run"] = CURRENT

@@ -34,7 +34,7 @@ def show_weight_histograms(networks: Mapping[str, Mapping[str, np.ndarray]]) -> 
     first = next(iter(networks.values()))
     with st.grid(4, min_column_width=250):
         for layer, kernel in first.items():
-            arrays = {name: own[layer] for name, own in networks.items() if layer in own}
+            arrays = {name: kernels[layer] for name, kernels in networks.items() if layer in kernels}
             centres, shares = histograms(list(arrays.values()))
             rows = {"series": np.repeat(list(arrays), len(centres)), "weight": np.tile(centres, len(arrays))}
             zeros = [

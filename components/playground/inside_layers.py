@@ -5,8 +5,10 @@ import streamlit as st
 
 from components.playground.inside_charts import show_weight_histograms
 from components.playground.trained_run import Trained
+from components.session.address import Choices
 from components.session.probing import probe
 from components.text import plain
+from components.widgets.choices import choose_row
 from components.widgets.previews import show_mosaic, show_picture
 from models.inspection.weights import NEAR_ZERO, filter_pictures, kernels, map_pictures, sparsity
 from models.network.layers import Convolution
@@ -19,7 +21,7 @@ def show_weights(net: Trained, baseline: Trained | None) -> None:
     networks = {"This run": kernels(net.plan.layers, net.details.weights)}
     if baseline:
         networks["Baseline"] = kernels(baseline.plan.layers, baseline.details.weights)
-    near_zero = [f"{sparsity(*own.values()):.0%}" for own in networks.values()]
+    near_zero = [f"{sparsity(*layers.values()):.0%}" for layers in networks.values()]
     st.markdown(
         f"**{near_zero[0]} of the weights are within {NEAR_ZERO:g} of zero**"
         + (f", against {near_zero[1]} in the baseline" if baseline else "")
@@ -38,7 +40,7 @@ def show_filters(net: Trained) -> None:
     _show_tiles(pictures, f"The weights of {name}")
 
 
-def show_feature_maps(net: Trained) -> None:
+def show_feature_maps(net: Trained, choices: Choices) -> None:
     val, names = net.plan.split.val, net.plan.split.classes
     convolutions = [layer for layer in net.plan.layers if isinstance(layer, Convolution)]
     chosen, maps = st.columns([1, 6], gap="medium")
@@ -48,8 +50,7 @@ def show_feature_maps(net: Trained) -> None:
             st.caption("This network has no convolutions, so it has no feature maps.")
             return
     with chosen.container(width=170):
-        number = st.number_input("Validation image", 1, key="inside-image", persist_state="session")
-        row = (number - 1) % len(val)
+        row = choose_row("Validation image", choices, "image", len(val))
         images = val.take(slice(row, row + 1))
         found = probe(net.plan, net.details.weights, images, [layer.name for layer in convolutions])
         answer = found["probabilities"][0]
@@ -75,4 +76,4 @@ def _show_tiles(pictures: np.ndarray, alt: str) -> None:
 
 
 def _first(shown: int, total: int) -> str:
-    return f" These are the first {shown} of {total:,}." * (shown < total)
+    return f" These are the first {shown} of {total:,}." if shown < total else ""

@@ -3,20 +3,23 @@
 import numpy as np
 import streamlit as st
 
-from components.augment.transform_controls import studio_experiment
-from components.playground.trained_run import Choice, Trained, choose, trained
+from components.playground.trained_run import RunOption, Trained, choose_run, trained
+from components.session.address import Choices
 from components.session.probing import probe
+from components.session.state import current_experiment
 from components.session.visitor import current_visitor
 from components.text import plain
-from components.widgets.controls import control
+from components.widgets.choices import choose_row
+from components.widgets.controls import bound, control
 from components.widgets.previews import show_picture
 from models.augment.apply import apply, to_bytes
-from models.augment.draws import COLOUR_ONLY, Draws, draw, sweep
+from models.augment.arrays import Shape
+from models.augment.draws import ON_OR_OFF, Draws, applicable, draw, sweep
 from models.compare.change import what_changed
-from models.config.experiment import SETTINGS, TRANSFORMS, Experiment
+from models.config.experiment import SETTINGS, Experiment
 from models.config.presets import with_preset
-from models.config.setting import Value
 from models.data.pictures import fit_picture, read_picture
+from models.errors import InputError
 from models.inspection.own_picture import like_the_examples, on_black, resized
 from models.words import percent
 
@@ -24,34 +27,34 @@ _TILES = 10
 _EXAMPLES = 100
 _RANDOM = "random"
 _UPLOAD = "inside-upload"
-_ON_OR_OFF = ("flip_horizontal", "flip_vertical", "grey")
+_AMOUNTS = {"rotation": 45.0, "crop": 4}  # to start from; other transforms start at half their range
 
 
-def show_own_picture(net: Trained, offered: dict[str, Choice]) -> None:
-    experiment = net.run.experiment
+def show_own_picture(net: Trained, offered: dict[str, RunOption], choices: Choices) -> None:
+    experiment, studio = net.run.experiment, current_experiment()
     source, panels = st.columns([1, 3.6], gap="medium")
     with source:
-        picture = _choose_picture(net)
+        picture = _choose_picture(net, choices)
     with panels:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            other = choose(_companions(experiment, offered), "Beside it", "inside-beside", width=250)
-            name, amount = _choose_transform(picture.shape[2])
+            other = choose_run(_companions(experiment, offered), choices, "beside", "Beside it", width=250)
+            draws = _choose_transform(studio, picture.shape, choices)
         changes = ", ".join(what_changed(experiment, other.experiment))
         left, right = st.columns(2, border=True)
         with left:
             st.markdown(f"**{plain(net.name)}**")
-            _show_answers(net, picture, name, amount)
+            _show_answers(net, picture, draws, studio.fill)
         with right:
             st.markdown(f"**{plain(other.name)}**")
             if beside := trained(other, "inside-beside"):
-                _show_answers(beside, picture, name, amount)
+                _show_answers(beside, picture, draws, studio.fill)
         st.caption(
             f"From the first network to the second: {plain(changes)}. "
             "One picture is an anecdote, and a network picks one of its classes whatever it is shown."
         )
 
 
-def _companions(experiment: Experiment, offered: dict[str, Choice]) -> dict[str, Choice]:
+def _companions(experiment: Experiment, offered: dict[str, RunOption]) -> dict[str, RunOption]:
     """The other runs that know the same classes, and this one with augmentation, or without."""
     task = experiment.dataset, experiment.classes
     found = {
@@ -61,11 +64,11 @@ def _companions(experiment: Experiment, offered: dict[str, Choice]) -> dict[str,
     }
     name = f"The same, {'without' if experiment.augmented else 'with'} augmentation"
     return found | {
-        "twin": Choice(name, with_preset(experiment, "none" if experiment.augmented else "gentle"))
+        "twin": RunOption(name, with_preset(experiment, "none" if experiment.augmented else "gentle"))
     }
 
 
-def _choose_picture(net: Trained) -> np.ndarray:
+def _choose_picture(net: Trained, choices: Choices) -> np.ndarray:
     """At the data set's own size. An upload stays in this session's memory alone."""
     sets, dataset = net.plan.split, net.plan.split.val.dataset
     file = st.file_uploader(
@@ -78,8 +81,8 @@ def _choose_picture(net: Trained) -> np.ndarray:
         st.session_state[_UPLOAD] = read_picture(file.getvalue(), longest_side=512)
     examples = dataset.images[sets.train.indices[:_EXAMPLES]]
     if (upload := st.session_state.get(_UPLOAD)) is None:
-        number = st.number_input("Or a validation image", 1, key="inside-image", persist_state="session")
-        picture = dataset.images[sets.val.indices[(number - 1) % len(sets.val)]]
+        row = choose_row("Or a validation image", choices, "image", len(sets.val))
+        picture = dataset.images[sets.val.indices[row]]
     elif on_black(examples) and st.toggle(
         "Match the data set",
         True,
@@ -95,32 +98,34 @@ def _choose_picture(net: Trained) -> np.ndarray:
     return picture
 
 
-def _choose_transform(channels: int) -> tuple[str, float]:
-    """A transform and its reach, or else `_RANDOM` and a seed."""
-    names = [name for name in TRANSFORMS if channels == 3 or name not in COLOUR_ONLY]
-    labels = {name: SETTINGS[name].label for name in names} | {_RANDOM: "The studio’s mix"}
-    name = st.selectbox(
-        "Transform", list(labels), format_func=labels.__getitem__, key="inside-transform", width=190
-    )
-    amounts: dict[str, Value] = st.session_state.setdefault("inside-amounts", {_RANDOM: 0})
+def _choose_transform(experiment: Experiment, shape: Shape, choices: Choices) -> Draws:
+    """One transform in even steps, or random draws of the studio's transforms."""
+    labels = {name: SETTINGS[name].label for name in applicable(shape)} | {_RANDOM: "The studio’s mix"}
+    name = choices.one_of("transform", labels)
+    bound(
+        st.selectbox, "Transform", name, lambda new: choices.update(transform=new, amount=""),
+        "inside-transform", options=list(labels), format_func=labels.get, width=190,
+    )  # fmt: skip
     if name == _RANDOM:
-        amounts[name] = int(amounts[name]) + st.button("Shuffle", icon=":material/shuffle:")
-    elif name not in _ON_OR_OFF:
-        setting = SETTINGS[name]
-        start = {"rotation": 45.0, "crop": 4}.get(name, setting.step * round(setting.high / 2 / setting.step))
-        value = amounts.setdefault(name, start)
-        control(setting, value, lambda new: amounts.update({name: new}), f"inside-{name}", width=230)
-    return name, float(amounts.get(name, 1))
+        seed = choices.whole_number("amount")
+        st.button("Shuffle", icon=":material/shuffle:", on_click=choices.setter("amount"), args=(seed + 1,))
+        mix = experiment if experiment.augmented else with_preset(experiment, "gentle")
+        return draw(mix, _TILES, shape, np.random.default_rng(seed))
+    if name in ON_OR_OFF:
+        return sweep(name, 1, _TILES, shape)
+    setting = SETTINGS[name]
+    try:
+        amount = setting.parse(choices["amount"])
+    except InputError:
+        amount = _AMOUNTS.get(name, setting.step * round(setting.high / 2 / setting.step))
+    control(setting, amount, choices.setter("amount"), f"inside-{name}", width=230)
+    return sweep(name, float(amount), _TILES, shape)
 
 
-def _show_answers(net: Trained, picture: np.ndarray, name: str, amount: float) -> None:
-    studio, names = studio_experiment(), net.plan.split.classes
-    if name == _RANDOM:
-        draws: Draws = draw(studio, _TILES, picture.shape, np.random.default_rng(int(amount)))
-    else:
-        draws = sweep(name, amount, _TILES, picture.shape)
+def _show_answers(net: Trained, picture: np.ndarray, draws: Draws, fill: str) -> None:
+    names = net.plan.split.classes
     copies = np.repeat(picture[None], draws.count, axis=0) / np.float32(255)
-    pictures = [picture, *to_bytes(apply(np, copies, draws.arrays, studio.fill))]
+    pictures = [picture, *to_bytes(apply(np, copies, draws.arrays, fill))]
     images = np.array([resized(each, net.plan.layers[0].shape) for each in pictures])
     untouched, *answers = probe(net.plan, net.details.weights, images)["probabilities"]
     held = sum(answer.argmax() == untouched.argmax() for answer in answers)

@@ -8,20 +8,21 @@ import streamlit as st
 
 from components.server.services import runner
 from components.session import state
+from components.session.address import Choices, follow_address
 from components.session.runs import Runs
 from components.session.visitor import current_visitor
+from components.text import plain
+from components.widgets.choices import choose_one
 from models.config.experiment import Experiment
-from models.errors import InputError
 from models.plan import Plan, plan
 from models.results import Details, Run
 from models.storage import kept
 
 CURRENT, BASELINE = "current", "baseline"
-CHOSEN = "chosen-run"  # in the session state: one of those two, or a kept run's key
 
 
 @dataclass(frozen=True)
-class Choice:
+class RunOption:
     name: str  # plain text, which may hold a user's words
     experiment: Experiment
     kept_run: Run | None = None
@@ -35,44 +36,56 @@ class Trained:
     details: Details
 
 
-def choices() -> dict[str, Choice]:
+def follow_run_address() -> Choices:
+    """Look inside and Take it home share their choices, so both show one run."""
+    return follow_address("trained-run", run="", tab="", image="", beside="", transform="", amount="")
+
+
+def run_options() -> dict[str, RunOption]:
+    """By `CURRENT`, `BASELINE` or a kept run's key."""
     current, baseline = state.current_experiment(), state.baseline_experiment()
-    found = {CURRENT: Choice("The playground’s run", current)}
+    found = {CURRENT: RunOption("The playground’s run", current)}
     if baseline != current:
-        found[BASELINE] = Choice("The baseline", baseline)
+        found[BASELINE] = RunOption("The baseline", baseline)
     for each in reversed(kept.owned_by(current_visitor().id)):
         if each.run:
-            found[each.key] = Choice(f"Kept: {each.name}", each.run.experiment, each.run)
+            found[each.key] = RunOption(f"Kept: {each.name}", each.run.experiment, each.run)
     return found
 
 
-def choose(offered: dict[str, Choice], label: str = "Run", key: str = CHOSEN, **options: Any) -> Choice:
-    if st.session_state.get(key) not in offered:
-        st.session_state.pop(key, None)
-    names = {each: choice.name for each, choice in offered.items()}
-    usual: dict[str, Any] = {"format_func": names.get, "persist_state": "session", "width": 300}
-    return offered[st.selectbox(label, list(offered), key=key, **usual | options)]
+def choose_run(
+    offered: dict[str, RunOption], choices: Choices, name: str = "run", label: str = "Run", **options: Any
+) -> RunOption:
+    names = {key: option.name for key, option in offered.items()}
+    options = {"format_func": names.get, "width": 300} | options
+    return offered[choose_one(st.selectbox, label, choices, name, list(offered), **options)]
 
 
-def trained(choice: Choice, panel: str) -> Trained | None:
-    """The finished run. Until there is one, this shows its progress, and reruns the page at the end."""
-    runs = Runs(panel, [] if choice.kept_run else [choice.experiment])
+def trained(option: RunOption, panel: str) -> Trained | None:
+    """The finished run, or else a note that names the run and says why it has no weights to show.
+
+    While it trains, this shows its progress, and reruns the page at the end.
+    """
+    runs, name = Runs(panel, [] if option.kept_run else [option.experiment]), plain(option.name)
     was_active = runs.active
-    run = choice.kept_run or runs.run(choice.experiment)
+    run = option.kept_run or runs.run(option.experiment)
     details = None
-    if run.state == "finished":
+    if run.state != "finished":
+        st.caption(f"{name} has not finished training.")
+    else:
         try:
-            details = _details(run.key, current_visitor().id if choice.kept_run else None, run)
+            details = _details(run.key, current_visitor().id if option.kept_run else None, run)
         except LookupError:
-            st.info("This run’s weights have left the cache. Retrain it to get them back.")
+            st.info(f"{name} no longer has its weights in the cache. Retrain it to get them back.")
     if not details:
         runs.live(runs.show_status)
         if was_active and not runs.active:  # it ended before `live` began to wait
             st.rerun()
         return None
     if not all(np.isfinite(each).all() for each in (details.val_probabilities, *details.weights)):
-        raise InputError("This run diverged, so its weights are no longer numbers. Lower the learning rate.")
-    return Trained(choice.name, run, plan(run.experiment), details)
+        st.warning(f"{name} diverged, so its weights are no longer numbers. Its learning rate is too high.")
+        return None
+    return Trained(option.name, run, plan(run.experiment), details)
 
 
 @st.cache_resource(max_entries=4, ttl=600, show_spinner=False)

@@ -36,6 +36,10 @@ class Choices(dict[str, str]):
         known = {str(each): each for each in options}
         return [known[text] for text in dict.fromkeys(self[name].split(",")) if text in known]
 
+    def whole_number(self, name: str) -> int:
+        """0 unless a number of a sensible size was chosen."""
+        return int(self[name]) if self[name].isdecimal() and len(self[name]) < 10 else 0
+
     def setter(self, name: str) -> Callable[[object], None]:
         """The `on_change` of a `bound` widget. A list is written with commas."""
 

@@ -11,6 +11,7 @@ from models.config.experiment import SETTINGS, TRANSFORMS, Experiment
 from models.config.randomness import generator
 
 COLOUR_ONLY = ("saturation", "hue", "grey")
+ON_OR_OFF = ("flip_horizontal", "flip_vertical", "grey")  # for any one image
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ def chosen(values: Mapping[str, ArrayLike], image_shape: Shape) -> Draws:
 
 def sweep(name: str, amount: float, count: int, image_shape: Shape) -> Draws:
     """One transform alone, in even steps from one end of its range to the other."""
-    if name in ("flip_horizontal", "flip_vertical", "grey"):
+    if name in ON_OR_OFF:
         return chosen({name: [False, True]}, image_shape)
     steps = np.linspace(0, 1, count)
     values = _values(name, amount, steps, steps, image_shape)

@@ -61,6 +61,18 @@ def test_every_view_of_a_run(visit):
     expect(page.get_by_alt_text(re.compile(r"is \d, told \d, from epoch")).first).to_be_visible()
 
 
+def test_a_diverged_baseline_is_named_and_hides_nothing_of_this_run(visit):
+    page = visit("/inside" + SMALL + "&baseline.learning_rate=1000000&baseline.optimizer=sgd")
+    open_tab(page, "Weights")
+    expect(page.get_by_text("The baseline diverged")).to_be_visible()
+    expect(page.get_by_text("Within 0.001 of zero:")).to_have_count(4)
+    open_tab(page, "Your picture")
+    expect(page.get_by_text("and holds to it in")).to_have_count(1)
+    page.reload()
+    expect(page.get_by_text("The baseline diverged")).to_be_visible()
+    expect(page.get_by_text("and holds to it in")).to_have_count(1)
+
+
 def test_a_kept_run_is_taken_home(visit):
     page, name = visit("/" + SMALL), "=1+1 *mine*"
     expect(page.get_by_role("button", name="Replay")).to_be_visible()
@@ -72,6 +84,8 @@ def test_a_kept_run_is_taken_home(visit):
     page = visit("/export")
     page.get_by_role("combobox", name="Run").click()
     page.get_by_role("option", name=f"Kept: {name}").click()
+    expect(page.get_by_text("from epoch 20")).to_be_visible()
+    page.reload()
     expect(page.get_by_text("from epoch 20")).to_be_visible()
     assert b"L2(l2=0.003)" in downloaded(page, "train.py")
     config = json.loads(zipfile.ZipFile(io.BytesIO(downloaded(page, "model.keras"))).read("config.json"))

@@ -32,6 +32,10 @@ def test_sliders_redraw_keep_their_values_and_carry_to_the_playground(visit):
     page.get_by_role("tab", name="Keras code").click()
     for layer in ("RandomRotation(180 / 360", 'RandomFlip("horizontal")', "RandomZoom(0.1,"):
         expect(page.get_by_test_id("stCode")).to_contain_text(layer)
+    page.reload()
+    expect(page.get_by_test_id("stCode")).to_contain_text("RandomRotation(180 / 360")
+    page.go_back()
+    expect(page.get_by_alt_text("mirrored, still labelled 2")).to_be_visible()
 
     go_to(page, "Experiment", "Playground")
     expect(page.locator("p", has_text="Against the baseline")).to_contain_text("rotation 0° → 180°")
