@@ -16,9 +16,9 @@ from models.results import Run
 
 _TILE = 112  # pixels
 _MEMORISATION = {
-    "repeated": "Wrong labels, memorised",
-    "fitted": "Right labels, learned",
-    "resisted": "Wrong labels, answered truly all the same",
+    "noisy_memorised": "Wrong labels, memorised",
+    "clean_correct": "Right labels, learned",
+    "noisy_correct": "Wrong labels, answered truly all the same",
 }
 
 

@@ -47,8 +47,8 @@ def _band(
 ) -> Tensor:
     """These rows of the result, from images whose values run from 0 to `white`."""
     _, height, width, channels = images.shape
-    reach = arrays["blur"].shape[1] // 2 if "blur" in arrays else 0
-    needed = range(max(rows.start - reach, 0), min(rows.stop + reach, height))
+    radius = arrays["blur"].shape[1] // 2 if "blur" in arrays else 0
+    needed = range(max(rows.start - radius, 0), min(rows.stop + radius, height))
     if "affine" in arrays:
         out = _warp(ops, images, arrays["affine"], fill, needed)
     else:
@@ -63,10 +63,10 @@ def _band(
         out = ops.clip(ops.reshape(mixed, (-1, len(needed), width, channels)), 0, 1)
     if "blur" in arrays:
         taps = _columns(arrays["blur"])
-        down = np.arange(rows.start - reach, rows.stop + reach).clip(0, height - 1) - needed.start
+        down = np.arange(rows.start - radius, rows.stop + radius).clip(0, height - 1) - needed.start
         out = ops.take(out, down.astype("int32"), axis=1)
         out = sum(tap * out[:, at : at + len(rows)] for at, tap in enumerate(taps))
-        out = ops.take(out, np.arange(-reach, width + reach, dtype="int32").clip(0, width - 1), axis=2)
+        out = ops.take(out, np.arange(-radius, width + radius, dtype="int32").clip(0, width - 1), axis=2)
         out = sum(tap * out[:, :, at : at + width] for at, tap in enumerate(taps))
     if "noise" in arrays:
         strength, *starts = _columns(arrays["noise"])
@@ -74,7 +74,7 @@ def _band(
         places = ops.reshape(places, (1, len(rows), width, channels))
         for start, period in zip(starts, NOISE_PERIODS, strict=True):
             at = (places + ops.array(start, dtype="int32")) % period
-            out = out + strength * ops.take(_grain(period), at, axis=0)
+            out = out + strength * ops.take(_noise_table(period), at, axis=0)
     if "cutout" in arrays:
         left, top, side = _columns(arrays["cutout"])
         x, y = (each[..., None] for each in _pixel_places(rows, width))
@@ -133,7 +133,7 @@ def _columns(array: Tensor) -> list[Tensor]:
 
 
 @cache
-def _grain(period: int) -> np.ndarray:
+def _noise_table(period: int) -> np.ndarray:
     """Half of the noise's variance. Two such loops of unequal length, each entered at a drawn place, give
     a thousand million patterns, and no epoch has to store a number for every pixel."""
     return np.random.default_rng(period).normal(0, np.sqrt(0.5), period).astype(np.float32)

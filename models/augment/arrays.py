@@ -62,7 +62,7 @@ def _affine(values: Values, count: int, shape: Shape) -> np.ndarray:
     y = centre[1] + values.get("shift_y", zero) * height + values.get("crop_y", zero)
     for axis, flip in enumerate(("flip_horizontal", "flip_vertical")):
         row = matrix[:, axis]
-        row[:, :2] *= ((1 - 2 * values.get(flip, zero)) / values.get("zoom", 1))[:, None]
+        row[:, :2] *= (np.where(values.get(flip, zero), -1, 1) / values.get("zoom", 1))[:, None]
         row[:, 2] = centre[axis] - row[:, 0] * x - row[:, 1] * y
     return matrix
 
@@ -73,5 +73,5 @@ def _colour(values: Values, count: int) -> np.ndarray:
     turn = np.radians(values.get("hue", zero))[:, None, None]
     onward = np.roll(np.eye(3), 1, axis=1)  # red to green, green to blue, blue to red
     hue = np.cos(turn) * np.eye(3) + (1 - np.cos(turn)) / 3 + np.sin(turn) * (onward - onward.T) / np.sqrt(3)
-    strength = ((1 + values.get("saturation", zero)) * (1 - values.get("grey", zero)))[:, None, None]
+    strength = np.where(values.get("grey", zero), 0, 1 + values.get("saturation", zero))[:, None, None]
     return hue @ (strength * np.eye(3) + (1 - strength) * _LUMA[:, None])

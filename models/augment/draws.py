@@ -48,15 +48,16 @@ def draw(experiment: Experiment, count: int, image_shape: Shape, rng: np.random.
     key = int(rng.integers(2**63))
     values: Values = {}
     for name in active(experiment, image_shape):
-        chances = generator(key, name).random((count, 2))
-        values |= _values(name, getattr(experiment, name), chances[:, 0], chances[:, 1], image_shape)
+        uniform = generator(key, name).random((count, 2))
+        values |= _values(name, getattr(experiment, name), uniform[:, 0], uniform[:, 1], image_shape)
     return Draws(count, values, to_arrays(values, count, image_shape, experiment.blur))
 
 
 def epoch_draws(experiment: Experiment, epoch: int, count: int, image_shape: Shape) -> Draws:
     """The draws that training uses in an epoch, counted from 1. Row i belongs to training image i."""
-    turn = 1 if experiment.augment_mode == "fixed" else epoch
-    return draw(experiment, count, image_shape, generator(experiment.seed, f"transforms {turn}"))
+    if experiment.augment_mode == "fixed":
+        epoch = 1
+    return draw(experiment, count, image_shape, generator(experiment.seed, f"transforms {epoch}"))
 
 
 def chosen(values: Mapping[str, ArrayLike], image_shape: Shape) -> Draws:
@@ -80,8 +81,8 @@ def sweep(name: str, amount: float, count: int, image_shape: Shape) -> Draws:
 def _values(name: str, amount: float, first: np.ndarray, second: np.ndarray, shape: Shape) -> Values:
     """A transform's values, from two numbers between 0 and 1 for each image."""
 
-    def whole(chance: np.ndarray, most: float) -> np.ndarray:
-        return np.minimum(chance * (most + 1), most).astype(int)
+    def integers(uniform: np.ndarray, most: float) -> np.ndarray:
+        return np.minimum(uniform * (most + 1), most).astype(int)
 
     match name:
         case "flip_horizontal" | "flip_vertical":
@@ -92,14 +93,14 @@ def _values(name: str, amount: float, first: np.ndarray, second: np.ndarray, sha
             return {name: 1 / (1 - amount * (2 * first - 1))}
         case "crop":
             pad = int(amount)
-            return {"crop_x": whole(first, 2 * pad) - pad, "crop_y": whole(second, 2 * pad) - pad}
+            return {"crop_x": integers(first, 2 * pad) - pad, "crop_y": integers(second, 2 * pad) - pad}
         case "blur":
             return {name: amount * first}
         case "noise":
-            return {name: np.full(len(first), amount), "noise_pattern": whole(first, 2**31 - 1)}
+            return {name: np.full(len(first), amount), "noise_pattern": integers(first, 2**31 - 1)}
         case "cutout":
             side = cutout_side(amount, shape)
-            left, top = whole(first, shape[1] - side), whole(second, shape[0] - side)
+            left, top = integers(first, shape[1] - side), integers(second, shape[0] - side)
             return {name: np.full(len(first), side), "cutout_x": left, "cutout_y": top}
         case _:
             return {name: amount * (2 * first - 1)}
@@ -130,6 +131,8 @@ def _phrase(name: str, values: dict[str, float]) -> str:
             return f"blur {value:.1f} px"
         case "cutout":
             return f"cutout {values['cutout_x']}, {values['cutout_y']}"
+        case _ if SETTINGS[name].unit == "%":
+            return f"{name} {value:+z.0%}".replace("-", "−")
         case _:
-            degrees = f"{value:+z.{1 if 0 < abs(value) < 1 else 0}f}°"
-            return f"{name} {f'{value:+z.0%}' if SETTINGS[name].unit == '%' else degrees}".replace("-", "−")
+            decimals = 1 if 0 < abs(value) < 1 else 0
+            return f"{name} {value:+z.{decimals}f}°".replace("-", "−")

@@ -25,7 +25,7 @@ class Risk:
 
 
 @dataclass(frozen=True, eq=False)
-class _Stage:
+class _ClassPictures:
     """Finds an example of each class, and transforms it."""
 
     experiment: Experiment
@@ -61,74 +61,76 @@ def label_risks(
     experiment: Experiment, images: np.ndarray, labels: np.ndarray, classes: tuple[str, ...]
 ) -> list[Risk]:
     """What can be told from the classes' names and the transforms' strength. A lone photo's class is ''."""
-    stage = _Stage(experiment, images, labels, classes)
-    return [*_direction(stage), *_colour(stage), *_hidden(stage)]
+    pictures = _ClassPictures(experiment, images, labels, classes)
+    return [*_direction(pictures), *_colour(pictures), *_hidden(pictures)]
 
 
-def _direction(stage: _Stage) -> Iterator[Risk]:
-    e = stage.experiment
-    digits = stage.named(*"2573469") if all(name.isdigit() for name in stage.classes) else []
+def _direction(pictures: _ClassPictures) -> Iterator[Risk]:
+    experiment = pictures.experiment
+    digits = pictures.named(*"2573469") if all(name.isdigit() for name in pictures.classes) else []
     for flip, how, words in (
         ("flip_horizontal", "mirrored", ("left", "right")),
         ("flip_vertical", "upside down", ("up", "down")),
     ):
-        affected = digits or stage.named(*words)
-        if getattr(e, flip) and affected:
+        affected = digits or pictures.named(*words)
+        if getattr(experiment, flip) and affected:
             text = (
                 f"A digit that is {how} is often another digit, or none at all, but it keeps its label."
                 if digits
                 else f"These classes name a direction. A picture that is {how} keeps its label all the same."
             )
-            others = [stage.real(label) for label in affected[1:2]]
-            yield Risk(text, [*stage.pair(affected[0], how, **{flip: True}), *others])
+            others = [pictures.real(label) for label in affected[1:2]]
+            yield Risk(text, [*pictures.pair(affected[0], how, **{flip: True}), *others])
 
-    opposites = stage.named("6", "9") if digits else stage.named("left", "right", "up", "down")[:2]
+    opposites = pictures.named("6", "9") if digits else pictures.named("left", "right", "up", "down")[:2]
     if len(opposites) < 2:
         return
     first, second = opposites
-    if e.rotation >= _SIDEWAYS:
-        rest = e.rotation - 180
-        other = stage.changed(second, f"turned {-rest:g}°", rotation=rest) if rest else stage.real(second)
+    if experiment.rotation >= _SIDEWAYS:
+        rest = experiment.rotation - 180
+        other = (
+            pictures.changed(second, f"turned {-rest:g}°", rotation=rest) if rest else pictures.real(second)
+        )
         what = "a 6 and a 9" if digits else "opposite directions"
         yield Risk(
-            f"With turns of up to {e.rotation:g}°, {what} can be the same picture under two labels.",
-            [*stage.pair(first, f"turned {e.rotation:g}°", rotation=e.rotation), other],
+            f"With turns of up to {experiment.rotation:g}°, {what} can be the same picture under two labels.",
+            [*pictures.pair(first, f"turned {experiment.rotation:g}°", rotation=experiment.rotation), other],
         )
-    elif digits and e.flip_horizontal and e.flip_vertical:
-        flipped = stage.pair(first, "flipped both ways", flip_horizontal=True, flip_vertical=True)
+    elif digits and experiment.flip_horizontal and experiment.flip_vertical:
+        flipped = pictures.pair(first, "flipped both ways", flip_horizontal=True, flip_vertical=True)
         yield Risk(
-            "Both flips together make half a turn, so a 6 becomes a 9.", [*flipped, stage.real(second)]
+            "Both flips together make half a turn, so a 6 becomes a 9.", [*flipped, pictures.real(second)]
         )
 
 
-def _colour(stage: _Stage) -> Iterator[Risk]:
-    e, affected = stage.experiment, stage.named(*sorted(_COLOURS))
-    on = active(e, stage.images.shape[1:])
-    if affected and "hue" in on and e.hue > _MOST_HUE:
+def _colour(pictures: _ClassPictures) -> Iterator[Risk]:
+    experiment, affected = pictures.experiment, pictures.named(*sorted(_COLOURS))
+    on = active(experiment, pictures.images.shape[1:])
+    if affected and "hue" in on and experiment.hue > _MOST_HUE:
         text = "These classes name a colour. A picture whose hue is turned keeps its label all the same."
-        yield Risk(text, stage.pair(affected[0], f"hue turned {e.hue:g}°", hue=e.hue))
+        yield Risk(text, pictures.pair(affected[0], f"hue turned {experiment.hue:g}°", hue=experiment.hue))
     if affected and "grey" in on:
         text = "These classes name a colour, which a grey picture no longer shows."
-        yield Risk(text, stage.pair(affected[0], "grey", grey=True))
+        yield Risk(text, pictures.pair(affected[0], "grey", grey=True))
 
 
-def _hidden(stage: _Stage) -> Iterator[Risk]:
+def _hidden(pictures: _ClassPictures) -> Iterator[Risk]:
     """Transforms whose strongest draws leave too little to name, whatever the classes are."""
-    e, shape = stage.experiment, stage.images.shape[1:]
-    side = cutout_side(e.cutout, shape)
-    x, y = e.shift_x + e.crop / shape[1], e.shift_y + e.crop / shape[0]
+    experiment, shape = pictures.experiment, pictures.images.shape[1:]
+    side = cutout_side(experiment.cutout, shape)
+    x, y = experiment.shift_x + experiment.crop / shape[1], experiment.shift_y + experiment.crop / shape[0]
     extremes: list[tuple[bool, str, dict[str, float]]] = [
         ((1 - x) * (1 - y) < 0.55 or max(x, y) > 1, "moved", {"shift_x": x, "shift_y": y}),
-        (e.zoom >= 0.6, "zoomed", {"zoom": 1 / (1 - e.zoom)}),
-        (e.brightness >= 0.7, "darkened", {"brightness": -e.brightness}),
-        (e.contrast >= 0.95, "faded", {"contrast": -e.contrast}),
+        (experiment.zoom >= 0.6, "zoomed", {"zoom": 1 / (1 - experiment.zoom)}),
+        (experiment.brightness >= 0.7, "darkened", {"brightness": -experiment.brightness}),
+        (experiment.contrast >= 0.95, "faded", {"contrast": -experiment.contrast}),
         (
-            e.cutout >= 0.6,
+            experiment.cutout >= 0.6,
             "cut out",
             {"cutout": side, "cutout_x": (shape[1] - side) // 2, "cutout_y": (shape[0] - side) // 2},
         ),
     ]
-    label = int(stage.labels[0])
-    if examples := [stage.changed(label, how, **values) for risky, how, values in extremes if risky]:
+    label = int(pictures.labels[0])
+    if examples := [pictures.changed(label, how, **values) for risky, how, values in extremes if risky]:
         text = "The strongest draws can lose the subject, and the label then describes what is not there."
-        yield Risk(text, [stage.real(label), *examples])
+        yield Risk(text, [pictures.real(label), *examples])

@@ -30,26 +30,26 @@ class Pictures:
     zipped: bool = False
     needs_heif: bool = False
     copies: list[str] = field(default_factory=list)
-    to_cut: dict[str, int] = field(default_factory=dict)
+    to_cut: dict[str, int] = field(default_factory=dict)  # the sizes of the sets that have no folder
 
 
-def pictures_of(own: Collection, dataset: Dataset) -> Pictures:
+def pictures_of(collection: Collection, dataset: Dataset) -> Pictures:
     """The originals where a few lines of code can read them rightly, and else the prepared folder."""
-    found, spelled = _originals(own)
-    copies = [spelled.get(name, name) for group in own.report().duplicates for _, name in group[1:]]
+    found, spelled = _originals(collection)
+    copies = [spelled.get(name, name) for group in collection.report().duplicates for _, name in group[1:]]
     items = [item for item in found if item.class_name in dataset.classes]
     if len(copies) > _MOST_NAMES or {item.class_name for item in items} != set(dataset.classes):
         return prepared_pictures(dataset)
 
     missing = [part for part in (TEST, VALIDATION) if all(item.part != part for item in items)]
-    whole = sum(item.part == TRAIN and item.name not in copies for item in items)
-    whole_share = sum(SHARES[part] for part in (TRAIN, *missing))
-    sizes = {part: max(len(dataset.classes), round(whole * SHARES[part] / whole_share)) for part in missing}
+    pool = [item for item in items if item.part == TRAIN and item.name not in copies]
+    shares = sum(SHARES[part] for part in (TRAIN, *missing))
+    sizes = {part: max(len(dataset.classes), round(len(pool) * SHARES[part] / shares)) for part in missing}
     return Pictures(
-        own.source,
+        collection.source,
         _outermost_folders(items, dataset.classes),
         original=True,
-        zipped=own.kind == "zip",
+        zipped=collection.kind == "zip",
         needs_heif=any(item.name.lower().endswith((".heic", ".heif", ".hif")) for item in items),
         copies=copies,
         to_cut={"test" if part == TEST else "val": size for part, size in sizes.items()},
@@ -83,13 +83,13 @@ def _folder(dataset: Dataset, label: int, part: int) -> str:
     return f"{_PARTS[part]}/{label}-" + re.sub(r"[^A-Za-z0-9]+", "_", dataset.classes[label][:30])
 
 
-def _originals(own: Collection) -> tuple[list[Item], dict[str, str]]:
+def _originals(collection: Collection) -> tuple[list[Item], dict[str, str]]:
     """The pictures, and how their names are really spelled. None for an upload, an .npz or a lost source."""
-    source = Path(own.source)
-    if not source.is_absolute() or own.kind == "npz":
+    source = Path(collection.source)
+    if not source.is_absolute() or collection.kind == "npz":
         return [], {}
     try:
-        if own.kind == "folder":
+        if collection.kind == "folder":
             items = folder_layout(folder_files(source)).items
             names = [Path(name).as_posix() for name in glob.glob("**", root_dir=source, recursive=True)]  # noqa: PTH207
         else:
@@ -109,5 +109,5 @@ def _outermost_folders(items: list[Item], classes: tuple[str, ...]) -> dict[str,
     for folder, class_name, part in sorted(places):
         for above in (PurePosixPath(folder), *PurePosixPath(folder).parents):
             held[above].add((classes.index(class_name), _PARTS[part]))
-    outermost = [folder for folder, kinds in held.items() if len(kinds) == 1 < len(held[folder.parent])]
+    outermost = [folder for folder, kinds in held.items() if len(kinds) == 1 and len(held[folder.parent]) > 1]
     return {str(folder): next(iter(held[folder])) for folder in outermost}

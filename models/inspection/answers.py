@@ -54,9 +54,9 @@ class Memorisation:
 
     wrong: np.ndarray  # rows of the training set whose label is wrong
     since: np.ndarray  # for each, the epoch from which it was repeated until the kept one; 0 if it was not
-    fitted: np.ndarray  # rightly labelled images that are answered rightly
-    repeated: np.ndarray  # wrongly labelled images that are answered with the wrong label
-    resisted: np.ndarray  # wrongly labelled images that are answered with their true class
+    clean_correct: np.ndarray  # rightly labelled images that are answered rightly
+    noisy_memorised: np.ndarray  # wrongly labelled images that are answered with the wrong label
+    noisy_correct: np.ndarray  # wrongly labelled images that are answered with their true class
 
     @property
     def memorised(self) -> int:
@@ -65,13 +65,13 @@ class Memorisation:
 
 def memorisation(run: Run, details: Details, train: Part) -> Memorisation:
     answers = details.train_predictions
-    told, true = (labels[: answers.shape[1]] for labels in (train.labels, train.true_labels))
-    wrong = told != true
+    given, true = (labels[: answers.shape[1]] for labels in (train.labels, train.true_labels))
+    wrong = given != true
 
     def share(matches: np.ndarray) -> np.ndarray:
         return matches.mean(1) if matches.size else np.full(len(answers), np.nan)
 
-    repeated = answers[:, wrong] == told[wrong]
+    repeated = answers[:, wrong] == given[wrong]
     streak = np.cumprod(repeated[: run.kept_epoch][::-1], axis=0).sum(0)
     return Memorisation(
         np.flatnonzero(wrong),

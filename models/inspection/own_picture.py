@@ -7,7 +7,7 @@ from models.augment.files import to_array, to_image
 from models.data.pictures import fit_picture
 
 _INK = 0.25  # of the strongest contrast; anything fainter is paper, or a shadow on it
-_FINER = 4  # strokes are thickened at this many times the final size
+_SUPERSAMPLING = 4  # strokes are thickened at this many times the final size
 
 
 def on_black(examples: np.ndarray) -> bool:
@@ -19,7 +19,8 @@ def like_the_examples(picture: Image.Image, examples: np.ndarray) -> np.ndarray:
     """The subject light on black, centred, and about as large and as bold as the examples' subjects."""
     side, grey = examples.shape[1], np.asarray(picture.convert("L"), float)
     contrast = grey - np.median(_border(grey))
-    contrast *= -1 if contrast.mean() < 0 else 1
+    if contrast.mean() < 0:  # dark on light
+        contrast = -contrast
     if contrast.max() < 8 or (grey.shape == (side, side) and on_black(grey[None, ..., None])):
         return fit_picture(picture, (side, side, 1))  # blank, or one of their kind already
     ink = np.where(contrast > _INK * contrast.max(), contrast / contrast.max(), 0)
@@ -27,16 +28,18 @@ def like_the_examples(picture: Image.Image, examples: np.ndarray) -> np.ndarray:
     subject = subject.crop(subject.getbbox())
 
     boxes = np.array([to_image(each).getbbox() or (0, 0, side, side) for each in examples])
-    scale = _FINER * np.median((boxes[:, 2:] - boxes[:, :2]).max(1)) / max(subject.size)
+    scale = _SUPERSAMPLING * np.median((boxes[:, 2:] - boxes[:, :2]).max(1)) / max(subject.size)
     width, height = (max(1, round(scale * length)) for length in subject.size)
-    subject, canvas = subject.resize((width, height)), Image.new("L", (_FINER * side,) * 2)
-    corner = _FINER * _centre_of_mass(examples.sum(axis=(0, 3))) - _centre_of_mass(np.asarray(subject))
+    subject, canvas = subject.resize((width, height)), Image.new("L", (_SUPERSAMPLING * side,) * 2)
+    corner = _SUPERSAMPLING * _centre_of_mass(examples.sum(axis=(0, 3))) - _centre_of_mass(
+        np.asarray(subject)
+    )
     left, top = corner.clip(0, (canvas.width - width, canvas.height - height)).round().astype(int).tolist()
     canvas.paste(subject, (left, top))
-    for _ in range(_FINER):  # a pen's line would all but vanish at this size
+    for _ in range(_SUPERSAMPLING):  # a pen's line would all but vanish at this size
         if to_array(canvas).mean() < np.quantile(examples.mean(axis=(1, 2, 3)), 0.25):
             canvas = canvas.filter(ImageFilter.MaxFilter(3))
-    small = to_array(canvas.reduce(_FINER))
+    small = to_array(canvas.reduce(_SUPERSAMPLING))
     return (small * (255 / max(1, int(small.max())))).round().astype("uint8")
 
 

@@ -44,17 +44,18 @@ def memorised(run: Trained) -> Memorisation:
 
 def lead_of_right_labels(run: Trained) -> float:
     found, best = memorised(run), run.best.epoch - 1
-    return 100 * (found.fitted[best] - found.repeated[best])
+    return 100 * (found.clean_correct[best] - found.noisy_memorised[best])
 
 
 def wrong_labels(run: Trained) -> Finding:
     found, train, best = memorised(run), run.plan.split.train, run.best.epoch
     order = [index for index in np.argsort(found.since, kind="stable") if found.since[index]]
     rows = found.wrong[order][:18]
-    series = {"Right labels": found.fitted, "Wrong labels": found.repeated}
+    right, wrong = found.clean_correct, found.noisy_memorised
+    series = {"Right labels": right, "Wrong labels": wrong}
     return Finding(
-        f"At epoch {best}, where validation loss was lowest, it had learned {found.fitted[best - 1]:.0%} of "
-        f"the right labels and {found.repeated[best - 1]:.0%} of the wrong ones. By the end it had "
+        f"At epoch {best}, where validation loss was lowest, it had learned {right[best - 1]:.0%} of "
+        f"the right labels and {wrong[best - 1]:.0%} of the wrong ones. By the end it had "
         f"memorised {found.memorised} of the {len(found.wrong)} wrong labels, and validation accuracy had "
         f"gone from {run.best.val_accuracy:.0%} to {run.accuracy:.0%}.",
         [

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from models.augment.draws import epoch_draws
+from models.augment.draws import epoch_draws, inactive
 from models.augment.files import drawn_png, notes, picture_names, to_array
 from models.config.experiment import SETTINGS, TRANSFORMS, Experiment
 from models.config.presets import PRESETS
@@ -46,7 +46,9 @@ def run(arguments: argparse.Namespace) -> int:
     experiment = Experiment().replace(
         **PRESETS[arguments.preset.replace("-", " ")] | given_settings(arguments)
     )
-    count = arguments.count if arguments.count is not None else USUAL_COUNT if experiment.augmented else 1
+    count = arguments.count
+    if count is None:
+        count = USUAL_COUNT if experiment.augmented else 1
     if not 1 <= count <= MAX_COUNT:
         raise InputError(f"--count must be from 1 to {MAX_COUNT:,}, not {count}.")
     if not arguments.picture.exists() or arguments.picture.is_dir():
@@ -77,6 +79,8 @@ def run(arguments: argparse.Namespace) -> int:
         ):
             tqdm.write(f"{names[index]}  {', '.join(draws.describe(index)) or 'unchanged'}")
     print(f"Wrote {count} of {width} x {height} pixels to {arguments.out}")
+    if left_out := inactive(experiment, picture.shape):
+        print(f"Left out, because the picture is grey: {', '.join(left_out)}")
     if extras:
         print("Each draw's values are in {}, and the Keras layers in {}".format(*extras))
     return 0

@@ -49,6 +49,12 @@ def test_the_values_it_writes_are_the_ones_it_used(augment, tmp_path, capsys):
     assert capsys.readouterr().out.count("rotation") == 3
 
 
+def test_it_names_the_transforms_that_a_grey_picture_makes_idle(augment, capsys):
+    Image.fromarray(PIXELS[..., 0]).save("grey.png")
+    assert augment("grey.png --out out --count 1 --hue 30") == 0
+    assert "Left out, because the picture is grey: hue" in capsys.readouterr().out
+
+
 def test_a_seed_fixes_the_draws(augment, tmp_path):
     for folder, seed in (("a", 1), ("b", 1), ("c", 2)):
         augment(f"photo.png --out {folder} --preset too-much --seed {seed}")

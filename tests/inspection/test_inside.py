@@ -41,9 +41,9 @@ def test_a_label_is_memorised_from_its_last_unbroken_streak_up_to_the_kept_epoch
     answers = np.array([[1, 1, 1, 0], [0, 0, 1, 0], [0, 1, 1, 2], [0, 0, 1, 1]])  # the fifth is not scored
     found = memorisation(SimpleNamespace(kept_epoch=3), SimpleNamespace(train_predictions=answers), part)
     assert (found.wrong.tolist(), found.since.tolist(), found.memorised) == ([1, 2, 3], [3, 1, 0], 2)
-    assert found.fitted.tolist() == [0, 1, 1, 1]
-    assert (3 * found.repeated).tolist() == [2, 1, 2, 2]
-    assert (3 * found.resisted).tolist() == [1, 2, 0, 1]
+    assert found.clean_correct.tolist() == [0, 1, 1, 1]
+    assert (3 * found.noisy_memorised).tolist() == [2, 1, 2, 2]
+    assert (3 * found.noisy_correct).tolist() == [1, 2, 0, 1]
 
 
 def test_histograms_hold_every_weight_and_pictures_keep_their_sign():
