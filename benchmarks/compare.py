@@ -13,6 +13,7 @@ import time
 
 from benchmarks.browser import chromium, wait_until_idle
 from benchmarks.fit import plain_fit
+from models.compare.repeats import to_train
 from models.compare.sweep import Axis, Sweep
 from models.config.experiment import Experiment
 from models.home import HOST
@@ -36,6 +37,7 @@ def sweep(small: bool) -> None:
     """Five dropout rates on three seeds of the reference run, with an empty cache."""
     axis = Axis.parse("dropout", "0,0.5" if small else "0,0.2,0.4,0.6,0.8")
     planned = Sweep(Experiment(epochs=2) if small else Experiment(), (axis,), 1 if small else 3)
+    experiments = to_train(planned.lines)
     flags = [f"--vary=dropout={axis.text}", f"--seeds={planned.seeds}", f"--epochs={planned.base.epochs}"]
 
     with tempfile.TemporaryDirectory() as os.environ["OVERFITLAB_HOME"]:
@@ -46,13 +48,13 @@ def sweep(small: bool) -> None:
         wait_until(lambda: runner.pool.ready)
         runner.run_all([Experiment(epochs=1, dataset="digits", seed=seed) for seed in range(4)])
         started = time.perf_counter()
-        runner.run_all(planned.experiments)
+        runner.run_all(experiments)
         warm = time.perf_counter() - started
     started = time.perf_counter()
-    training = sum(map(sum, plain_fit(planned.experiments)))
+    training = sum(map(sum, plain_fit(experiments)))
     script = time.perf_counter() - started
 
-    print(f"A sweep of {len(planned.experiments)} runs (at least 4× as fast as `fit`)")
+    print(f"A sweep of {len(experiments)} runs (at least 4× as fast as `fit`)")
     print(f"  From start to exit  {command:6.1f} s against {script:6.1f} s: {script / command:.1f}×")
     print(f"  Already loaded      {warm:6.1f} s against {training:6.1f} s: {training / warm:.1f}×")
 

@@ -2,14 +2,16 @@
 
 import streamlit as st
 
-from components.compare.ladder import show_ladder
+from components.compare.ladder import LADDER_CHOICES, show_ladder
 from components.fix.download import offer_download
 from components.playground.recipe_card import show_card
+from components.session.address import follow_address
 from components.session.visitor import current_visitor
 from components.text import plain
 from models.config.recipes import CIFAR, RECIPES
 from models.data import catalog
 
+choices = follow_address("recipes", with_view=False, **LADDER_CHOICES)
 titles = catalog.available(current_visitor().id)
 if st.session_state.pop("recipes-fetched", None) or st.session_state.get("recipes-data") not in titles:
     st.session_state["recipes-data"] = CIFAR if CIFAR in titles else "fashion"
@@ -45,4 +47,4 @@ if gallery.open:
                     show_card(name, "" if name == "hundred-digits" else dataset, full_size)
 if ladder.open:
     with ladder:
-        show_ladder(dataset)
+        show_ladder(choices, dataset)

@@ -2,18 +2,17 @@
 
 import streamlit as st
 
-from components.compare.downloads import offer_comparison
-from components.compare.overlay import show_charts, show_rows
+from components.compare.results import offer_to_open, show_results
 from components.compare.sweep_charts import sweep_charts
 from components.compare.trial_controls import axis_control, described, seeds_control, show_base
 from components.session import state
 from components.session.address import follow_address
 from components.session.runs import Runs
 from components.text import plain, show_error
-from components.widgets.sealed import show_sealed_score, unsealed
-from models.compare.findings import best_of, method, summary
+from components.widgets.sealed import show_sealed_score
+from models.compare.findings import best_of, summary
+from models.compare.repeats import to_train, updated
 from models.compare.sweep import Axis, Sweep
-from models.compare.tables import comparison_rows
 from models.errors import InputError
 from models.words import count
 
@@ -33,30 +32,21 @@ except InputError as error:
     show_base(base, "sweep-base")
     st.stop()
 
-rest = described(base, *(name for name, _ in varied))
-st.caption(f"{count(len(sweep.experiments), 'run')} of the playground’s experiment. {plain(rest)}")
-runs = Runs("sweep", sweep.experiments, background=True, ask=True)
+experiments, rest = to_train(sweep.lines), described(base, *(name for name, _ in varied))
+st.caption(f"{count(len(experiments), 'run')} of the playground’s experiment. {plain(rest)}")
+runs = Runs("sweep", experiments, background=True, ask=True)
 
 
 def draw() -> None:
-    lines = sweep.lines(runs.run)
+    lines = updated(sweep.lines, runs.run)
+    best = best_of(lines)
     runs.show_status()
-    show_charts(sweep_charts(sweep, lines))
-    st.markdown(plain(summary(lines)))
-    rows = comparison_rows(lines, best_of(lines), unsealed(), settings=False)
-    show_rows(rows, "The result of each value")
-    st.caption(method(lines, bands=len(sweep.axes) == 1))
+    with show_results("Sweep", lines, sweep_charts(sweep, lines), summary(lines), best):
+        if best:
+            offer_to_open(best, lines[best].experiment, base)
+        if best and runs.finished:
+            show_sealed_score(lines[best].as_one_run())
 
 
 runs.live(draw, every=0.5)
-
-lines = sweep.lines(runs.run)
-best = best_of(lines)
-with st.container(horizontal=True, vertical_alignment="center"):
-    if st.button("Open the best in the playground", icon=":material/tune:", disabled=not best):
-        state.open_in_playground(lines[best].experiment, base)
-    if best and runs.finished:
-        show_sealed_score(lines[best].as_one_run())
-    rows = comparison_rows(lines, best, unsealed(), settings=False)
-    offer_comparison("Sweep", summary(lines), lines, rows, sweep_charts(sweep, lines))
 show_base(base, "sweep-base")

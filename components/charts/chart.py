@@ -23,6 +23,7 @@ class Chart:
     spec: dict[str, Any]  # without data, so that the browser updates the chart in place
     rows: pa.Table
     file_spec: Callable[[], dict[str, Any]] | None = None  # where a file needs more than the page
+    banded: bool = False  # whether it shows the range of repeats as a band
 
     def show(self) -> None:
         st.vega_lite_chart(self.rows, self.spec, height=_HEIGHT, alt=self.alt)

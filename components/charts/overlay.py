@@ -1,8 +1,9 @@
 """Learning curves of several runs in one chart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any
+from urllib.parse import quote
 
 import altair as alt
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow as pa
 
 from components.charts.chart import Chart, inert, rows_with, spec_of
 from components.charts.curve_specs import BLUE, ORANGE
-from models.compare.repeats import METRICS, Repeats
+from models.compare.repeats import METRICS, Lines, Repeats
 
 Style = tuple[str, tuple[int, ...]]
 # Ten colours and seven dashes give 70 styles before one repeats.
@@ -34,7 +35,18 @@ def style(index: int) -> Style:
     return _COLOURS[index % len(_COLOURS)], _DASHES[index % len(_DASHES)]
 
 
-def overlay_charts(lines: Mapping[str, Repeats], parts: Sequence[str] = ("val",)) -> list[Chart]:
+def line_sample(index: int) -> str:
+    """The address of a small picture of that line's colour and dash."""
+    colour, dash = style(index)
+    dashes = " ".join(map(str, dash))
+    return "data:image/svg+xml," + quote(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="36" height="24">'
+        f'<path d="M0 12H36" stroke="{colour}" stroke-width="3" stroke-dasharray="{dashes}"/>'
+        "</svg>"
+    )
+
+
+def overlay_charts(lines: Lines, parts: Sequence[str] = ("val",)) -> list[Chart]:
     """Loss and accuracy. `parts` holds "val", "train" or both; the second is drawn faintly."""
     charts = []
     for measure in ("loss", "accuracy"):
@@ -87,9 +99,8 @@ def _chart(title: str, curves: list[tuple[str, Repeats, str, bool]]) -> Chart:
     # A long legend would crowd out the curves on the page, where the table has the same key.
     legend_fits = len(names) <= (12 if max(map(len, names)) <= 16 else 6)
     spec = partial(_spec, title, percent, names)
-    return Chart(
-        title, f"{title} by epoch, in {len(names)} lines", spec(legend_fits), table, partial(spec, True)
-    )
+    description = f"{title} by epoch, in {len(names)} lines"
+    return Chart(title, description, spec(legend_fits), table, partial(spec, True), banded=True)
 
 
 @lru_cache(maxsize=64)

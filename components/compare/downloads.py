@@ -1,14 +1,16 @@
-"""Buttons that save histories as CSV and charts as PNG and SVG. Each file is made when it is asked for."""
+"""Buttons that save histories as CSV and charts as PNG and SVG. Each file is made when it is asked for.
+
+Draw them in the live panel that shows the runs, and a click then saves what was on screen.
+"""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
 from components.charts.chart import Chart
-from components.charts.overlay import run_charts
-from components.compare.overlay import line_sample
-from models.compare.repeats import Repeats
+from components.charts.overlay import line_sample, run_charts
+from models.compare.repeats import Lines, Repeats
 from models.compare.report import report
 from models.compare.tables import Rows, histories_csv
 from models.results import Run
@@ -25,7 +27,8 @@ def offer_run(run: Run, name: str = "run") -> None:
 def offer_comparison(
     title: str,
     finding: str,
-    lines: Mapping[str, Repeats],
+    note: str,
+    lines: Lines,
     rows: Rows,
     charts: Sequence[Chart],
     *,
@@ -35,14 +38,15 @@ def offer_comparison(
 
     def html() -> str:
         samples = [line_sample(index) for index in range(len(rows))] if keyed else []
-        return report(title, finding, lines, rows, {chart.alt: chart.svg() for chart in charts}, samples)
+        figures = {chart.alt: chart.svg() for chart in charts}
+        return report(title, finding, note, lines, rows, figures, samples)
 
     with st.popover("Download", icon=":material/download:"):
         _offer_files(title, lines, charts, html)
 
 
 def _offer_files(
-    name: str, lines: Mapping[str, Repeats], charts: Sequence[Chart], html: Callable[[], str] | None = None
+    name: str, lines: Lines, charts: Sequence[Chart], html: Callable[[], str] | None = None
 ) -> None:
     empty = not any(run.history for line in lines.values() for run in line.runs)
 

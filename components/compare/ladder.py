@@ -2,35 +2,55 @@
 
 import streamlit as st
 
-from components.compare.overlay import show_comparison, show_overlay
+from components.charts.overlay import overlay_charts
+from components.compare.results import show_results
+from components.session.address import Choices
 from components.session.runs import Runs
+from components.widgets.controls import bound
+from models.compare.findings import summary
+from models.compare.repeats import queued, to_train, updated
 from models.config.recipes import LADDER
 from models.data.recipe_sizes import rung, to_fit
 
+LADDER_CHOICES = {"ladder_size": "500", "ladder_epochs": "10", "rungs": ",".join(LADDER)}
 _SIZES = (200, 500, 1000, 2000, 5000, 10_000, 50_000)
 _EPOCHS = (2, 5, 10, 20, 40, 80)
 
 
-def show_ladder(dataset: str) -> None:
-    kept: dict = {"persist_state": "session"}
+def show_ladder(choices: Choices, dataset: str) -> None:
+    """`choices` has those of `LADDER_CHOICES`."""
+    size, epochs = choices.one_of("ladder_size", _SIZES), choices.one_of("ladder_epochs", _EPOCHS)
+    chosen = choices.some_of("rungs", LADDER)
     with st.container(horizontal=True, gap="medium"):
-        size = st.select_slider(
-            "Training images", _SIZES, 500, "{:,}".format, "ladder-size", width=220, **kept
+        bound(
+            st.select_slider, "Training images", size, choices.setter("ladder_size"), "ladder-size",
+            options=_SIZES, format_func="{:,}".format, width=220,
+        )  # fmt: skip
+        bound(
+            st.select_slider, "Epochs, at most", epochs, choices.setter("ladder_epochs"), "ladder-epochs",
+            options=_EPOCHS, width=220,
+        )  # fmt: skip
+        bound(
+            st.pills,
+            "Rungs",
+            chosen,
+            choices.setter("rungs"),
+            "rungs",
+            options=LADDER,
+            selection_mode="multi",
         )
-        epochs = st.select_slider("Epochs, at most", _EPOCHS, 10, key="ladder-epochs", width=220, **kept)
-        chosen = st.pills("Rungs", LADDER, selection_mode="multi", default=LADDER, key="ladder-rungs", **kept)
-    if not (names := [name for name in LADDER if name in chosen]):
+    if not chosen:
         st.info("Choose at least one rung.")
         return
-    experiments = [to_fit(rung(name, dataset, size, epochs)) for name in names]
+    rungs = {name: queued([to_fit(rung(name, dataset, size, epochs))]) for name in LADDER if name in chosen}
+    experiments = to_train(rungs)
     runs = Runs("ladder", experiments, background=True, ask=True)
 
     def draw() -> None:
         runs.show_status()
-        named = dict(zip(names, runs.runs, strict=True))
-        if any(run.history for run in named.values()):
-            show_overlay(named)
-            show_comparison(named)
+        if any(run.history for run in runs.runs):
+            lines = updated(rungs, runs.run)
+            show_results("Ladder", lines, overlay_charts(lines), summary(lines), keyed=True)
 
     runs.live(draw, every=1)
     st.caption(

@@ -1,6 +1,5 @@
 """What each remedy is worth, beside twice the data."""
 
-from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -10,24 +9,26 @@ import pyarrow as pa
 from components.charts.chart import Chart, rows_with, spec_of
 from components.charts.curve_specs import BLUE, GREY, ORANGE
 from models.compare.remedies import DOUBLED, PLAIN
-from models.compare.repeats import Repeats, show_difference
+from models.compare.repeats import Lines, show_difference
 
 _TITLE = "Gain in validation accuracy (points)"
 _TEXT = dict.fromkeys(("name", "kind", "note", "result"), pa.string())
 _SCHEMA = pa.schema(_TEXT | dict.fromkeys(("rank", "gain", "low", "high", "doubled", "edge"), pa.float64()))
-_KINDS = {"Clear": ORANGE, "Within noise": GREY, DOUBLED: BLUE}
+_CLEAR, _CLOSE = "Clear", "Too close to call"
+_KINDS = {_CLEAR: ORANGE, _CLOSE: GREY, DOUBLED: BLUE}
 
 
-def remedy_chart(lines: Mapping[str, Repeats]) -> Chart:
+def remedy_chart(lines: Lines) -> Chart:
     """`lines` are in the order in which to draw them."""
     rows: list[dict[str, Any]] = []
     for name in (name for name in lines if name != PLAIN):
-        line, gain = lines[name], lines[name].minus(lines[PLAIN], "val_accuracy")
+        line, gain = lines[name], lines[name].minus(lines[PLAIN])
         row = {"name": name, "rank": len(rows), "result": show_difference(gain)}
         if gain and not line.diverged:
             row["gain"] = 100 * gain.mean
-            row["kind"] = DOUBLED if name == DOUBLED else "Within noise" if gain.within_noise else "Clear"
-            row["doubled"] = row["gain"] if name == DOUBLED else None
+            row["kind"] = _CLOSE if gain.within_noise else _CLEAR
+            if name == DOUBLED:
+                row |= {"kind": DOUBLED, "doubled": row["gain"]}
             if line.complete and gain.count > 1:
                 row |= {"low": 100 * (gain.mean - gain.margin), "high": 100 * (gain.mean + gain.margin)}
         else:
@@ -46,7 +47,7 @@ def _spec() -> dict[str, Any]:
     y = alt.Y(
         "name:N", title=None, sort=order, axis=alt.Axis(labelLimit=170, labelFontSize=13, labelFlush=False)
     )
-    legend = alt.Legend(title=None, orient="top", offset=6, values=["Clear", "Within noise"])
+    legend = alt.Legend(title=None, orient="top", offset=6, values=[_CLEAR, _CLOSE])
     colour = alt.Color(
         "kind:N", scale=alt.Scale(domain=list(_KINDS), range=[*_KINDS.values()]), legend=legend
     )

@@ -1,7 +1,6 @@
 """A sweep as curves, for one setting, or as heat maps, for two."""
 
 import math
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -10,7 +9,7 @@ import pyarrow as pa
 
 from components.charts.chart import Chart, inert, rows_with, spec_of
 from components.charts.curve_specs import BLUE, GREY, ORANGE
-from models.compare.repeats import METRICS, Repeats, show_estimate
+from models.compare.repeats import METRICS, Lines, Repeats, show_estimate
 from models.compare.sweep import Axis, Cell, Sweep
 from models.stats import Estimate
 
@@ -19,7 +18,7 @@ _TEXT = dict.fromkeys(("x", "y", "text", "note", "result"), pa.string())
 _SCHEMA = pa.schema(_TEXT | dict.fromkeys(("val", "train", "low", "high", "edge", "shade"), pa.float64()))
 
 
-def sweep_charts(sweep: Sweep, lines: Mapping[str, Repeats]) -> list[Chart]:
+def sweep_charts(sweep: Sweep, lines: Lines) -> list[Chart]:
     scales = [_scale(axis) for axis in sweep.axes]
     across = " and ".join(axis.setting.label for axis in sweep.axes)
     charts = []
@@ -38,7 +37,8 @@ def sweep_charts(sweep: Sweep, lines: Mapping[str, Repeats]) -> list[Chart]:
                 share = (row["val"] - min(means)) / (max(means) - min(means) or 1)
                 row["shade"] = 1 - share if measure == "loss" else share
             spec = _heat_spec(title, *scales)
-        charts.append(Chart(title, f"{title} by {across}", spec, pa.Table.from_pylist(rows, _SCHEMA)))
+        table = pa.Table.from_pylist(rows, _SCHEMA)
+        charts.append(Chart(title, f"{title} by {across}", spec, table, banded=len(scales) == 1))
     return charts
 
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from components.session.address import Choices
 from components.session.visitor import current_visitor
 from components.widgets.all_settings import show_all_settings
 from components.widgets.controls import bound, choice_label
@@ -10,23 +11,25 @@ from models.compare.sweep import Axis
 from models.compare.tables import show_value
 from models.config.experiment import SETTINGS, Experiment
 from models.data import catalog
+from models.words import mid_sentence
 
 
-def seeds_control(choices: dict[str, str], least: int) -> int:
-    seeds = {str(count): count for count in range(least, MOST_REPEATS + 1)}.get(choices["seeds"], least)
+def seeds_control(choices: Choices, least: int) -> int:
+    seeds = choices.one_of("seeds", range(least, MOST_REPEATS + 1))
     bound(
-        st.number_input, "Seeds", seeds, lambda n: choices.update(seeds=str(n)), f"seeds-from-{least}",
+        st.number_input, "Seeds", seeds, choices.setter("seeds"), f"seeds-from-{least}",
         min_value=least, max_value=MOST_REPEATS, width=130,
         help="Each seed draws other images and starting weights. More seeds tell smaller effects from noise.",
     )  # fmt: skip
     return seeds
 
 
-def axis_control(choices: dict[str, str], base: Experiment, second: bool = False) -> tuple[str, str]:
+def axis_control(choices: Choices, base: Experiment, second: bool = False) -> tuple[str, str]:
     """The name of a setting to vary, which is empty for none, and its values as text."""
     which, what = ("vary2", "values2") if second else ("vary", "values")
     name = choices[which].replace("-", "_")
-    name = name if name in SETTINGS else "" if second else "dropout"
+    if name not in SETTINGS:
+        name = choices.defaults[which]
 
     def choose(name: str) -> None:
         choices.update(
@@ -35,22 +38,22 @@ def axis_control(choices: dict[str, str], base: Experiment, second: bool = False
 
     bound(
         st.selectbox, "And also" if second else "Vary", name, choose, f"sweep-{which}",
-        options=[""] * second + list(SETTINGS), width=200,
+        options=["", *SETTINGS] if second else list(SETTINGS), width=200,
         format_func=lambda name: SETTINGS[name].label if name else "Nothing else",
     )  # fmt: skip
     if not name:
         return "", ""
     setting, suggested = SETTINGS[name], Axis.suggested(name, base)
     text, key = choices[what] or suggested.text, f"sweep-{what}-{name}"
-    label = f"Values of {setting.label if setting.label[1:2].isdigit() else setting.label.lower()}"
+    label = f"Values of {mid_sentence(setting.label)}"
     if name == "dataset":
         options = catalog.available(current_visitor().id)
         text = choices[what] or ",".join(dict.fromkeys([base.dataset, *catalog.EMBEDDED]))
     elif setting.choices or isinstance(setting.default, bool):
         options = {word: choice_label(word) for word in suggested.words}
     else:
-        help = setting.help + " Write 0.2 for 20%." * (setting.unit == "%")
-        bound(st.text_input, label, text, lambda new: choices.update({what: new}), key, help=help, width=270)
+        help = f"{setting.help} Write 0.2 for 20%." if setting.unit == "%" else setting.help
+        bound(st.text_input, label, text, choices.setter(what), key, help=help, width=270)
         return name, text
     chosen = [word for word in dict.fromkeys(map(str.strip, text.split(","))) if word in options]
     bound(

@@ -1,57 +1,31 @@
 """Which remedy helps most: each alone and together, against twice the data. All choices are on validation."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from models.compare.change import what_changed
-from models.compare.findings import ranked
-from models.compare.repeats import Repeats, show_difference
-from models.config.experiment import AUGMENTATION, DEFAULT, Experiment, settings_in
-from models.config.scene import SWITCHES
-from models.config.setting import Value
+from models.compare.findings import leaders, quoted
+from models.compare.repeats import Lines, Repeats, over_seeds, queued, show_difference
+from models.config.experiment import Experiment
+from models.config.remedies import Remedy, remedies_to_try, without_remedies
 from models.data.split import fitted, size_limits
 from models.errors import InputError
 from models.plan import plan
+from models.words import mid_sentence
 
 PLAIN, ALL, HELPFUL, DOUBLED = "No remedy", "All together", "Helpful ones together", "Twice the data"
-# The settings that make up each remedy, and its usual strength.
-_REMEDIES: dict[str, tuple[tuple[str, ...], dict[str, Value]]] = {
-    "Dropout": (("dropout", "dropout_where"), SWITCHES["Dropout"]),
-    "Batch norm": (("batch_norm",), SWITCHES["Batch norm"]),
-    "Weight penalty": (("l1", "l2"), SWITCHES["Regularisation"]),
-    "Early stopping": (("patience", "min_delta", "restore_best"), {"patience": 10}),
-    "Augmentation": (tuple(each.name for each in settings_in(AUGMENTATION)), SWITCHES["Augmentation"]),
-    "Constraint": (("constraint", "max_norm"), {}),
-}
-
-
-def remedies_for(experiment: Experiment) -> dict[str, dict[str, Value]]:
-    """Each remedy at the experiment's own strength, or at the usual one if it is off there."""
-    on = {
-        "Dropout": experiment.dropout,
-        "Weight penalty": experiment.l1 or experiment.l2,
-        "Early stopping": experiment.patience,
-        "Augmentation": experiment.augmented,
-        "Constraint": experiment.constraint != "none",
-    }
-    return {
-        name: {setting: getattr(experiment, setting) for setting in settings}
-        | ({} if on.get(name) else usual)
-        for name, (settings, usual) in _REMEDIES.items()
-        if usual or on[name]
-    }
 
 
 @dataclass(frozen=True)
 class Trial:
     experiment: Experiment
+    seeds: int
 
     @cached_property
     def plain(self) -> Experiment:
         """No remedy, on no more than half of the images that there are to train on."""
-        off = {name: getattr(DEFAULT, name) for settings, _ in _REMEDIES.values() for name in settings}
-        plain = fitted(self.experiment.replace(folds=1, fold=0, **off))
+        plain = fitted(without_remedies(self.experiment).replace(folds=1, fold=0))
         half = size_limits(plain)["train_size"] // 2
         if half < 2:
             raise InputError(
@@ -62,66 +36,97 @@ class Trial:
         return plain
 
     @cached_property
-    def remedies(self) -> dict[str, dict[str, Value]]:
-        return remedies_for(self.experiment)
+    def remedies(self) -> list[Remedy]:
+        return remedies_to_try(self.experiment)
 
-    def first_round(self) -> dict[str, Experiment]:
-        alone = {name: self._with([name]) for name in self.remedies}
+    def first_round(self) -> dict[str, Repeats]:
+        alone = {remedy.name: self._with([remedy]) for remedy in self.remedies}
         doubled = self.plain.replace(train_size=2 * self.plain.train_size)
-        return {PLAIN: self.plain, DOUBLED: doubled, **alone, ALL: self._with(self.remedies)}
+        candidates = {PLAIN: self.plain, DOUBLED: doubled, **alone, ALL: self._with(self.remedies)}
+        return {name: queued(over_seeds(each, self.seeds)) for name, each in candidates.items()}
 
-    def helpful(self, lines: Mapping[str, Repeats]) -> list[str]:
-        """The remedies that raised the mean validation accuracy by themselves."""
-        gains = {n: lines[n].minus(lines[PLAIN], "val_accuracy") for n in self.remedies if lines[n].complete}
-        return [name for name, gain in gains.items() if gain and gain.mean > 0]
+    def helpful(self, lines: Lines) -> list[Remedy]:
+        return [remedy for remedy in self.remedies if _helps(lines, remedy.name)]
 
-    def second_round(self, lines: Mapping[str, Repeats]) -> dict[str, Experiment]:
+    def second_round(self, lines: Lines) -> dict[str, Repeats]:
         helpful = self.helpful(lines)
-        return {HELPFUL: self._with(helpful)} if 1 < len(helpful) < len(self.remedies) else {}
+        if not 1 < len(helpful) < len(self.remedies):
+            return {}
+        return {HELPFUL: queued(over_seeds(self._with(helpful), self.seeds))}
 
-    def strengths(self, lines: Mapping[str, Repeats]) -> str:
+    def strengths(self, lines: Lines) -> str:
         """What was tried, in words."""
-        tried = [what_changed(self.plain, self._with([name])) for name in self.remedies]
+        tried = [what_changed(self.plain, self._with([remedy])) for remedy in self.remedies]
         text = f"The remedies: {'; '.join(', '.join(changes) for changes in tried)}."
         if HELPFUL in lines:
-            text += f" The helpful ones: {', '.join(self.helpful(lines)).lower()}."
-        return text + " Remedies written into the layer list stay in every run." * bool(self.plain.layers)
+            text += f" The helpful ones: {', '.join(mid_sentence(r.name) for r in self.helpful(lines))}."
+        if self.plain.layers:
+            text += " Remedies written into the layer list stay in every run."
+        return text
 
-    def _with(self, names: Iterable[str]) -> Experiment:
-        return self.plain.replace(**{s: value for name in names for s, value in self.remedies[name].items()})
+    def _with(self, remedies: Iterable[Remedy]) -> Experiment:
+        experiment = self.plain
+        for remedy in remedies:
+            experiment = experiment.replace(**remedy.settings_for(self.experiment))
+        return experiment
 
 
-def winner(lines: Mapping[str, Repeats]) -> str:
-    """More data is the yardstick, and no candidate. A tie goes to the simpler, which comes first."""
-    return next((name for name in ranked(lines) if name != DOUBLED and lines[name].complete), "")
+def top_candidates(lines: Lines) -> list[str]:
+    """More data is the yardstick, and no candidate. In a tie, the simpler comes first."""
+    return leaders({name: line for name, line in lines.items() if name != DOUBLED})
 
 
-def conclusion(lines: Mapping[str, Repeats]) -> str:
-    if not (best := winner(lines)):
+def conclusion(lines: Lines) -> str:
+    if not (top := top_candidates(lines)):
         return "No candidate finished without diverging, so there is no ranking. Try a lower learning rate."
-    gain, doubling = (lines[name].minus(lines[PLAIN], "val_accuracy") for name in (best, DOUBLED))
-    if best == PLAIN:
-        text = "No remedy raised validation accuracy here."
-    elif not gain or not lines[PLAIN].complete:
-        text = f"“{best}” scores highest. Without a remedy, training diverged or failed."
-    elif gain.within_noise:
-        text = f"No remedy is proved to help most. “{best}” scores highest: {show_difference(gain)}."
-    else:
-        close = [
-            f"“{name}”"
-            for name, line in lines.items()
-            if name not in (best, DOUBLED) and line.complete
-            if (lead := lines[best].minus(line, "val_accuracy")) and lead.within_noise
+    score = "tie for the highest score" if len(top) > 1 else "scores highest"
+    if not lines[PLAIN].complete:
+        return f"{quoted(top)} {score}. Without a remedy, training diverged or failed."
+    proved = {name: line for name, line in lines.items() if name != DOUBLED and _helps(lines, name)}
+    best = next((name for name in top if name in proved), top[0])
+    close = [name for name in lines if name not in (*top, PLAIN, DOUBLED) and _close(lines, best, name)]
+
+    if PLAIN in top:
+        sentences = ["No remedy raised validation accuracy here."]
+    elif not proved:
+        sentences = ["No remedy is proved to help.", f"{quoted(top)} {score}: {_gain(lines, best)}."]
+    elif best not in proved:
+        sentences = [
+            f"Only {quoted(list(proved))} can be shown to help.",
+            f"{quoted(top)} {score}: {_gain(lines, best)}.",
         ]
-        text = f"“{best}” helps most: {show_difference(gain)} of validation accuracy."
-        text += f" Its lead over {', '.join(close)} is within noise." * bool(close)
-    alone = winner({name: line for name, line in lines.items() if name not in (PLAIN, ALL, HELPFUL)})
-    if best in (ALL, HELPFUL) and alone and (own := lines[alone].minus(lines[PLAIN], "val_accuracy")):
-        text += f" The best single remedy is “{alone}”: {show_difference(own)}."
-    lead = lines[best].minus(lines[DOUBLED], "val_accuracy")
-    if doubling and lead and lines[DOUBLED].complete:
-        text += f" Twice the data gives {show_difference(doubling)}."
-        if best != PLAIN:
-            standing = "is within noise of" if lead.within_noise else "beats" if lead.mean > 0 else "trails"
-            text += f" The winner {standing} that."
-    return text
+    elif len(top) > 1 or close:
+        sentences = [f"{quoted(top)} {score}.", f"“{best}” helps: {_gain(lines, best)}."]
+        if close:
+            sentences.append(f"Its lead over {quoted(close)} is too close to call.")
+    else:
+        sentences = [f"“{best}” helps most: {_gain(lines, best)} of validation accuracy."]
+
+    alone = leaders({name: line for name, line in proved.items() if name not in (ALL, HELPFUL)})
+    if best in (ALL, HELPFUL) and alone:
+        sentences.append(f"Highest of those that help alone: {quoted(alone)}, {_gain(lines, alone[0])}.")
+    if lines[DOUBLED].complete:
+        sentences.append(f"Twice the data gives {_gain(lines, DOUBLED)}.")
+        if best in proved:
+            sentences.append(_against_more_data(lines, best))
+    return " ".join(sentences)
+
+
+def _helps(lines: Lines, name: str) -> bool:
+    gain = lines[name].minus(lines[PLAIN])
+    return lines[name].complete and gain is not None and gain.verdict == "helps"
+
+
+def _close(lines: Lines, best: str, other: str) -> bool:
+    lead = lines[best].minus(lines[other])
+    return lines[other].complete and lead is not None and lead.within_noise
+
+
+def _gain(lines: Lines, name: str) -> str:
+    return show_difference(lines[name].minus(lines[PLAIN]))
+
+
+def _against_more_data(lines: Lines, best: str) -> str:
+    if _close(lines, best, DOUBLED):
+        return f"Between that and “{best}”, it is too close to call."
+    return f"“{best}” {'beats' if lines[best].accuracy > lines[DOUBLED].accuracy else 'trails'} that."

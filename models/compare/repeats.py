@@ -1,7 +1,8 @@
 """One experiment, trained once or over several seeds or folds."""
 
+import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -11,8 +12,9 @@ from models.config.experiment import SETTINGS, Experiment
 from models.diagnosis.diagnosis import diagnose_run
 from models.errors import InputError
 from models.plan import plan
-from models.results import Run
+from models.results import Run, accuracy_change
 from models.stats import Estimate, t_interval
+from models.words import show_change
 
 MOST_REPEATS, MOST_RUNS = 20, 400
 METRICS = {
@@ -21,7 +23,6 @@ METRICS = {
     "train_accuracy": "Training accuracy",
     "train_loss": "Training loss",
 }
-_TASK = ("dataset", "classes", "imbalance")  # scores mean something else once one of these changes
 
 
 def over_seeds(experiment: Experiment, count: int) -> list[Experiment]:
@@ -33,27 +34,6 @@ def over_seeds(experiment: Experiment, count: int) -> list[Experiment]:
 
 def over_folds(experiment: Experiment, count: int) -> list[Experiment]:
     return [experiment.replace(folds=count, fold=fold) for fold in range(count)]
-
-
-def repeated(runs: Mapping[str, Run], unit: str, count: int, leader: str) -> dict[str, list[Run]]:
-    """Each run over `count` of a `unit`, "seed" or "fold", from the leader's seed so that they pair up.
-
-    With no unit they stay as they are. Those that come back queued have yet to be trained.
-    """
-    if count * len(runs) > MOST_RUNS:
-        raise InputError(f"That is {count * len(runs):,} runs, and the limit is {MOST_RUNS}. Choose fewer.")
-    groups = {}
-    for name, run in runs.items():
-        wanted = [run.experiment]
-        if unit:
-            start = run.experiment.replace(seed=runs[leader].experiment.seed)
-            wanted = (over_seeds if unit == "seed" else over_folds)(start, count)
-        reason = obstacle(wanted[0]) if unit or run.active else ""
-        groups[name] = [
-            Run(each, "failed", message=reason) if reason else run if each == run.experiment else Run(each)
-            for each in wanted
-        ]
-    return groups
 
 
 def obstacle(experiment: Experiment) -> str:
@@ -68,6 +48,7 @@ def obstacle(experiment: Experiment) -> str:
 @dataclass(frozen=True)
 class Repeats:
     runs: tuple[Run, ...]
+    original: Experiment | None = None  # as it was before it was moved to the comparison's seeds or folds
 
     @property
     def experiment(self) -> Experiment:
@@ -114,7 +95,9 @@ class Repeats:
         if self.scored:
             return "" if self.complete else f"{len(self.scored)} of {total} done"
         states = {run.state for run in self.runs}
-        return "Training" if "running" in states else "Waiting" if "queued" in states else "Not trained"
+        if "running" in states:
+            return "Training"
+        return "Waiting" if "queued" in states else "Not trained"
 
     def values(self, metric: str) -> list[float]:
         return [_value(run, metric) for run in self.scored]
@@ -122,19 +105,23 @@ class Repeats:
     def estimate(self, metric: str) -> Estimate | None:
         return self._estimate(self.values(metric), metric)
 
-    def same_task(self, other: "Repeats") -> bool:
-        return all(getattr(self.experiment, name) == getattr(other.experiment, name) for name in _TASK)
+    @cached_property
+    def accuracy(self) -> float:
+        """The mean on validation, to rank by. Rounded, so that equal counts of right answers tie."""
+        found = self.estimate("val_accuracy")
+        return round(found.mean, 6) if found else -math.inf
 
-    def minus(self, other: "Repeats", metric: str) -> Estimate | None:
-        """Runs with one seed and fold share their images and starting weights, so they are paired."""
-        if not self.same_task(other):
+    def minus(self, other: "Repeats") -> Estimate | None:
+        """The difference in validation accuracy. Repeats are paired by seed and fold."""
+        if not (self.scored and other.scored and self.experiment.same_task(other.experiment)):
             return None
+        if len(self.runs) == len(other.runs) == 1:
+            return accuracy_change(other.runs[0], self.runs[0])
         ours, theirs = (
-            {_draw(run) if len(each.runs) > 1 else None: _value(run, metric) for run in each.scored}
-            for each in (self, other)
+            {(run.experiment.seed, run.experiment.fold): run.outcome.val_accuracy for run in line.scored}
+            for line in (self, other)
         )
-        differences = [value - theirs[draw] for draw, value in ours.items() if draw in theirs]
-        return self._estimate(differences, metric)
+        return self._estimate([ours[pair] - theirs[pair] for pair in ours if pair in theirs], "val_accuracy")
 
     def _estimate(self, values: list[float], metric: str) -> Estimate | None:
         if not values:
@@ -157,39 +144,65 @@ class Repeats:
         return np.array([[getattr(epoch, metric) for epoch in run.history[:epochs]] for run in runs], float)
 
 
-Named = Mapping[str, Run | Sequence[Run] | Repeats]
+Lines = Mapping[str, Repeats]  # what is compared, by name: kept runs, a sweep's cells, remedies or rungs
 
 
-def as_repeats(named: Named) -> dict[str, Repeats]:
+def queued(experiments: Iterable[Experiment]) -> Repeats:
+    return Repeats(tuple(map(Run, experiments)))
+
+
+def repeated(runs: Mapping[str, Run], unit: str = "", count: int = 1, reference: str = "") -> Lines:
+    """Each run over `count` of a `unit`, "seed" or "fold", from the reference's seed so that they pair up.
+
+    With no unit they stay as they are. Those that come back queued have yet to be trained.
+    """
+    if count * len(runs) > MOST_RUNS:
+        raise InputError(f"That is {count * len(runs):,} runs, and the limit is {MOST_RUNS}. Choose fewer.")
+    lines = {}
+    for name, run in runs.items():
+        wanted = [run.experiment]
+        if unit:
+            start = run.experiment.replace(seed=runs[reference].experiment.seed)
+            wanted = over_seeds(start, count) if unit == "seed" else over_folds(start, count)
+        if (unit or run.active) and (reason := obstacle(wanted[0])):
+            repeats = [Run(each, "failed", message=reason) for each in wanted]
+        else:
+            repeats = [run if each == run.experiment else Run(each) for each in wanted]
+        lines[name] = Repeats(tuple(repeats), run.experiment)
+    return lines
+
+
+def to_train(lines: Lines) -> list[Experiment]:
+    """Every line's first repeat comes first, so that the whole shape shows early."""
+    rounds = itertools.zip_longest(*(line.runs for line in lines.values()))
+    return list(dict.fromkeys(run.experiment for each in rounds for run in each if run and run.active))
+
+
+def updated(lines: Lines, run_of: Callable[[Experiment], Run]) -> dict[str, Repeats]:
+    """With each queued run as far as it has come."""
     return {
-        name: each
-        if isinstance(each, Repeats)
-        else Repeats((each,) if isinstance(each, Run) else tuple(each))
-        for name, each in named.items()
+        name: replace(line, runs=tuple(run_of(run.experiment) if run.active else run for run in line.runs))
+        for name, line in lines.items()
     }
 
 
-def show_estimate(found: Estimate | None, metric: str) -> str:
+def show_estimate(found: Estimate | None, metric: str = "val_accuracy") -> str:
     if not found:
         return ""
-    scale, shape, unit = (1, ".3f", "") if metric.endswith("loss") else (100, ".1f", "%")
-    margin = f" ± {scale * found.margin:{shape}}" if found.count > 1 else ""
-    return f"{scale * found.mean:{shape}}{unit}{margin}"
+    if metric.endswith("loss"):
+        mean, margin = f"{found.mean:.3f}", f"{found.margin:.3f}"
+    else:
+        mean, margin = f"{found.mean:.1%}", f"{100 * found.margin:.1f}"
+    return f"{mean} ± {margin}" if found.count > 1 else mean
 
 
-def show_difference(found: Estimate | None, metric: str = "val_accuracy") -> str:
-    """Such as "+2.1 ± 3.0 points, within noise"."""
+def show_difference(found: Estimate | None) -> str:
+    """Such as "+2.1 ± 3.0 points, too close to call"."""
     if not found:
         return ""
-    scale, digits, unit = (1, 3, "") if metric.endswith("loss") else (100, 1, " points")
-    mean = f"{scale * found.mean:+z.{digits}f}".replace("-", "−")
     if math.isinf(found.margin):
-        return f"{mean}{unit}, one run each"
-    return f"{mean} ± {scale * found.margin:.{digits}f}{unit}" + ", within noise" * found.within_noise
-
-
-def _draw(run: Run) -> tuple[int, int]:
-    return run.experiment.seed, run.experiment.fold
+        return f"{100 * found.mean:+z.1f} points, one run each".replace("-", "−")
+    return f"{show_change(found)}, {found.verdict}" if found.within_noise else show_change(found)
 
 
 def _value(run: Run, metric: str) -> float:

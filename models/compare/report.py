@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
-from models.compare.findings import method
-from models.compare.repeats import Repeats
+from models.compare.repeats import Lines
 from models.compare.tables import Rows, show_value
 from models.config.experiment import SETTINGS
 
@@ -23,7 +22,8 @@ dl { columns: 17em } dl div { display: flex; gap: .5em } dt, .note { color: #5b6
 def report(
     title: str,
     finding: str,
-    lines: Mapping[str, Repeats],
+    note: str,
+    lines: Lines,
     rows: Rows,
     figures: Mapping[str, str],
     samples: Sequence[str] = (),
@@ -41,7 +41,6 @@ def report(
         for name, found in values.items()
         if len(found) == 1
     )
-    banded = any("mark-area" in svg for svg in figures.values())
     seeds = ", ".join(map(str, sorted(values["seed"])))
     devices = ", ".join(sorted({run.device for run in runs if run.device}))
     return f"""<!doctype html>
@@ -55,7 +54,7 @@ def report(
 <p>{escape(finding)}</p>
 <div class="charts">{charts}</div>
 <div class="wide"><table>{_row("th", "", rows[0])}{body}</table></div>
-<p class="note">{escape(method(lines, bands=banded))}
+<p class="note">{escape(note)}
 Seeds: {seeds}. Trained by Overfit Lab on {escape(devices)}.</p>
 <h2>Settings that all runs share</h2>
 <dl>{shared}</dl>

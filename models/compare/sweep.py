@@ -2,17 +2,17 @@
 
 import itertools
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from models.compare.repeats import MOST_RUNS, Repeats, obstacle, over_seeds
+from models.compare.repeats import MOST_RUNS, Lines, Repeats, over_seeds, queued
 from models.compare.tables import show_value
 from models.config.experiment import SETTINGS, Experiment
 from models.config.setting import Setting, Value
 from models.errors import InputError
+from models.plan import plan
 from models.results import Run
 
 MOST_VALUES = 20
@@ -99,8 +99,8 @@ class Axis:
 class Cell:
     values: tuple[Value, ...]  # one for each axis
     name: str
-    experiments: tuple[Experiment, ...]  # one for each seed; none if the cell is impossible
-    obstacle: str = ""
+    line: Repeats
+    obstacle: str = ""  # why it is impossible, if it is
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ class Sweep:
             raise InputError(
                 f"That is {runs:,} runs, and the limit is {MOST_RUNS}. Use fewer values or seeds."
             )
-        if not self.experiments:
+        if all(cell.obstacle for cell in self.cells):
             raise InputError(f"None of these can be trained. {self.cells[0].obstacle}")
 
     @cached_property
@@ -128,30 +128,19 @@ class Sweep:
         return [self._cell(values) for values in itertools.product(*(axis.values for axis in self.axes))]
 
     @property
-    def experiments(self) -> list[Experiment]:
-        """Every cell's first seed comes first, so that the whole shape shows early."""
-        possible = (cell.experiments for cell in self.cells if cell.experiments)
-        return list(itertools.chain(*zip(*possible, strict=True)))
-
-    def lines(self, run_of: Callable[[Experiment], Run]) -> dict[str, Repeats]:
-        """By name, in the order of the cells."""
-        return {
-            cell.name: Repeats(
-                tuple(map(run_of, cell.experiments))
-                or (Run(self.base, "failed", message=f"Impossible. {cell.obstacle}"),)
-            )
-            for cell in self.cells
-        }
+    def lines(self) -> Lines:
+        return {cell.name: cell.line for cell in self.cells}
 
     def _cell(self, values: tuple[Value, ...]) -> Cell:
         pairs = list(zip(self.axes, values, strict=True))
         name = ", ".join(f"{axis.setting.label} {axis.labels[value]}" for axis, value in pairs)
         try:
             experiment = self.base.replace(**{axis.setting.name: value for axis, value in pairs})
+            plan(experiment)
         except InputError as error:
-            return Cell(values, name, (), str(error))
-        reason = obstacle(experiment)
-        return Cell(values, name, () if reason else tuple(over_seeds(experiment, self.seeds)), reason)
+            impossible = Run(self.base, "failed", message=f"Impossible. {error}")
+            return Cell(values, name, Repeats((impossible,)), str(error))
+        return Cell(values, name, queued(over_seeds(experiment, self.seeds)))
 
 
 def _divider(setting: Setting) -> str:

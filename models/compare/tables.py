@@ -5,7 +5,7 @@ import io
 import math
 from collections.abc import Container, Iterable, Mapping, Sequence
 
-from models.compare.repeats import METRICS, Repeats, show_difference, show_estimate
+from models.compare.repeats import Lines, Repeats, show_difference, show_estimate
 from models.config.experiment import SETTINGS, TRANSFORMS, Experiment
 from models.config.presets import preset_of
 from models.config.setting import Value
@@ -13,7 +13,6 @@ from models.data import catalog, collection
 from models.data.public import PUBLIC
 
 Rows = list[dict[str, str]]
-DIFFERENCE = "Accuracy difference"
 
 
 def show_value(name: str, value: Value) -> str:
@@ -37,40 +36,39 @@ def differing_settings(experiments: Sequence[Experiment]) -> dict[str, list[str]
 
 
 def comparison_rows(
-    lines: Mapping[str, Repeats], reference: str = "", unsealed: Container[str] = (), *, settings: bool = True
+    lines: Lines, reference: str = "", unsealed: Container[str] = (), *, settings: bool = True
 ) -> Rows:
     """Test scores appear only for the lines whose key is `unsealed`. Empty columns are left out."""
     differing = differing_settings([line.experiment for line in lines.values()]) if settings else {}
     against = lines.get(reference) or next(iter(lines.values()))
     rows = []
     for index, (name, line) in enumerate(lines.items()):
-        difference = show_difference(line.minus(against, "val_accuracy"))
-        difference = "other data" if line.scored and not line.same_task(against) else difference
-        accuracy, *others = ((label, show_estimate(line.estimate(m), m)) for m, label in METRICS.items())
         test = line.estimate("test_accuracy") if line.complete and line.key in unsealed else None
         epochs = sorted({run.kept_epoch for run in line.scored})
-        rows.append(
-            {"Run": name, "Status": line.status}
-            | dict([accuracy])
-            | {
-                DIFFERENCE: "reference" * bool(line.scored and len(lines) > 1)
-                if line is against
-                else difference
-            }
-            | {"Test accuracy": show_estimate(test, "test_accuracy")}
-            | dict(others[:2])
-            | {"At epoch": "–".join(map(str, epochs[:1] + epochs[1:][-1:]))}
-            | {heading: cells[index] for heading, cells in differing.items()}
-        )
-    return without_empty_columns(rows)
-
-
-def without_empty_columns(rows: Rows) -> Rows:
+        row = {
+            "Run": name,
+            "Status": line.status,
+            "Validation accuracy": show_estimate(line.estimate("val_accuracy")),
+            "Accuracy difference": _difference(line, against) if line.scored and len(lines) > 1 else "",
+            "Test accuracy": show_estimate(test),
+            "Validation loss": show_estimate(line.estimate("val_loss"), "val_loss"),
+            "Training accuracy": show_estimate(line.estimate("train_accuracy")),
+            "At epoch": f"{epochs[0]}–{epochs[-1]}" if len(epochs) > 1 else "".join(map(str, epochs)),
+        }
+        rows.append(row | {heading: cells[index] for heading, cells in differing.items()})
     filled = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     return [{heading: row[heading] for heading in filled} for row in rows]
 
 
-def histories_csv(lines: Mapping[str, Repeats]) -> bytes:
+def _difference(line: Repeats, reference: Repeats) -> str:
+    if line is reference:
+        return "reference"
+    if not line.experiment.same_task(reference.experiment):
+        return "other data"
+    return show_difference(line.minus(reference))
+
+
+def histories_csv(lines: Lines) -> bytes:
     """One row for each epoch of each run, marked if it ended with those weights. No test score is in it."""
     folded = any(line.folds > 1 for line in lines.values())
     return _csv(

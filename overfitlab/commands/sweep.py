@@ -4,9 +4,9 @@ import argparse
 import time
 from typing import Any
 
-from models.compare.findings import best_of, method, summary
-from models.compare.repeats import METRICS, Repeats
-from models.compare.sweep import Axis, Sweep
+from models.compare.findings import best_of, leaders, method, summary
+from models.compare.repeats import METRICS, Lines, to_train, updated
+from models.compare.sweep import Axis, Cell, Sweep
 from models.compare.tables import comparison_rows
 from models.config.experiment import Experiment
 from models.data import catalog
@@ -34,13 +34,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     sweep = Sweep(experiment_from(arguments), tuple(map(_axis, arguments.vary)), arguments.seeds)
-    runs = _cached(sweep.experiments, arguments.cluster) or _train(sweep.experiments, arguments.cluster)
+    experiments = to_train(sweep.lines)
+    runs = _cached(experiments, arguments.cluster) or _train(experiments, arguments.cluster)
     if all(each.state == "failed" for each in runs):
         raise InputError(runs[0].message)
-    lines = sweep.lines({each.experiment: each for each in runs}.__getitem__)
+    lines = updated(sweep.lines, {each.experiment: each for each in runs}.__getitem__)
     best = best_of(lines)
     if arguments.json:
-        print_json(_report(sweep, lines, best, arguments.test))
+        print_json(_report(sweep, lines, arguments.test))
     else:
         unsealed = [lines[best].key] if best and arguments.test else []
         rows = comparison_rows(lines, best, unsealed, settings=False)
@@ -88,31 +89,40 @@ def _train(experiments: list[Experiment], cluster: str) -> list[Run]:
         return [job.run for job in jobs]
 
 
-def _report(sweep: Sweep, lines: dict[str, Repeats], best: str, test: bool) -> dict[str, Any]:
-    cells = {}
-    for cell, line in zip(sweep.cells, lines.values(), strict=True):
-        state = "finished" if line.complete else "diverged" if line.diverged else "failed"
-        values = dict(zip((axis.setting.name for axis in sweep.axes), cell.values, strict=True))
-        found: dict[str, Any] = {"values": values, "state": "impossible" if cell.obstacle else state}
-        found |= {"message": cell.obstacle or line.status}
-        for metric in [*METRICS, *["test_accuracy"] * (test and cell.name == best)]:
-            estimate = line.estimate(metric)
-            found |= {metric: estimate and estimate.mean, f"{metric}_margin": estimate and estimate.margin}
-        lead = lines[best].minus(line, "val_accuracy") if best and line.complete else None
-        found["within_noise_of_best"] = lead.within_noise if lead and lead.count > 1 else None
-        found["runs"] = [
-            {"seed": each.experiment.seed, "cached": each.cached, "device": each.device}
-            | {"diverged": each not in line.scored, "kept_epoch": each.kept_epoch}
-            | {metric: getattr(each.outcome, metric) for metric in METRICS}
-            for each in line.runs
-            if each.state == "finished"
-        ]
-        cells[cell.name] = found
+def _report(sweep: Sweep, lines: Lines, test: bool) -> dict[str, Any]:
+    names = [axis.setting.name for axis in sweep.axes]
+    values = {cell.name: dict(zip(names, cell.values, strict=True)) for cell in sweep.cells}
+    tied = [values[name] for name in leaders(lines)]
     return {
         "vary": {axis.setting.name: axis.values for axis in sweep.axes},
         "seeds": sweep.seeds,
         "settings": vars(sweep.base),
-        "cells": list(cells.values()),
-        "best": cells[best]["values"] if best else None,
+        "cells": [{"values": values[cell.name], **_cell_report(cell, lines, test)} for cell in sweep.cells],
+        "best": tied[0] if tied else None,
+        "tied_with_best": tied[1:],
         "summary": summary(lines),
     }
+
+
+def _cell_report(cell: Cell, lines: Lines, test: bool) -> dict[str, Any]:
+    line, best = lines[cell.name], best_of(lines)
+    if cell.obstacle:
+        state = "impossible"
+    elif line.complete:
+        state = "finished"
+    else:
+        state = "diverged" if line.diverged else "failed"
+    found: dict[str, Any] = {"state": state, "message": cell.obstacle or line.status}
+    for metric in [*METRICS, "test_accuracy"] if test and cell.name == best else METRICS:
+        estimate = line.estimate(metric)
+        found |= {metric: estimate and estimate.mean, f"{metric}_margin": estimate and estimate.margin}
+    lead = lines[best].minus(line) if best and line.complete else None
+    found["within_noise_of_best"] = lead.within_noise if lead and lead.count > 1 else None
+    found["runs"] = [
+        {"seed": each.experiment.seed, "cached": each.cached, "device": each.device}
+        | {"diverged": each not in line.scored, "kept_epoch": each.kept_epoch}
+        | {metric: getattr(each.outcome, metric) for metric in METRICS}
+        for each in line.runs
+        if each.state == "finished"
+    ]
+    return found

@@ -5,10 +5,12 @@ import sys
 import pytest
 
 from components.compare.sweep_charts import sweep_charts
-from models.compare.findings import summary
+from models.compare.findings import best_of, summary
+from models.compare.repeats import to_train, updated
 from models.compare.sweep import Axis, Sweep
 from models.config.experiment import SETTINGS
 from models.errors import InputError
+from models.results import Run
 from tests.made_up_runs import SMALL, made_up
 
 
@@ -20,7 +22,7 @@ def test_every_setting_has_suggested_values_that_read_back():
     for name in SETTINGS:
         axis = Axis.suggested(name, SMALL)
         assert Axis.parse(name.replace("_", "-"), axis.text) == axis
-        assert Sweep(SMALL, (axis,), 1).experiments
+        assert to_train(Sweep(SMALL, (axis,), 1).lines)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +61,9 @@ def test_charts_mark_impossible_and_diverged_cells():
     depths = Axis.parse("depth", "7,2,1")
     for axes in ((depths,), (depths, Axis.parse("batch-norm", "on"))):
         sweep = Sweep(SMALL, axes, 2)
-        lines = sweep.lines(lambda each: made_up(each, None if each.depth == 2 else 0.8 + each.seed / 50))
+        lines = updated(
+            sweep.lines, lambda each: made_up(each, None if each.depth == 2 else 0.8 + each.seed / 50)
+        )
         chart = sweep_charts(sweep, lines)[1]
         cells = [(row["x"], row["note"], row["text"]) for row in chart.rows.to_pylist() if row["x"]]
         assert cells == [("7", "impossible", None), ("2", "diverged", None), ("1", None, "81.0%")]
@@ -67,10 +71,17 @@ def test_charts_mark_impossible_and_diverged_cells():
 
 
 def test_a_setting_without_effect_is_called_that():
-    assert "no effect" in summary(Sweep(SMALL, (Axis.parse("momentum", "0,0.9"),), 2).lines(made_up))
+    assert "no effect" in summary(updated(Sweep(SMALL, (Axis.parse("momentum", "0,0.9"),), 2).lines, made_up))
+
+
+def test_a_sweep_of_data_sets_has_no_best_even_while_only_one_is_trained():
+    lines = Sweep(SMALL, (Axis.parse("dataset", "digits,fashion"),), 2).lines
+    for run_of in (made_up, lambda each: made_up(each) if each.dataset == "digits" else Run(each)):
+        found = updated(lines, run_of)
+        assert not best_of(found) and "cannot be ranked" in summary(found)
 
 
 def test_varying_the_seed_trains_each_once():
-    assert [each.seed for each in Sweep(SMALL, (Axis.parse("seed", "4,5,4"),), 3).experiments] == [4, 5]
+    assert [each.seed for each in to_train(Sweep(SMALL, (Axis.parse("seed", "4,5,4"),), 3).lines)] == [4, 5]
     with pytest.raises(InputError, match="two different"):
         Sweep(SMALL, (), 3)

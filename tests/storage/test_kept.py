@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from models.compare.repeats import as_repeats, repeated
+from models.compare.repeats import repeated
 from models.compare.tables import comparison_rows
 from models.data import catalog
 from models.data.importing import Options, import_upload
@@ -35,9 +35,9 @@ def test_a_kept_run_outlives_the_cache_and_its_data_set(home):
     [found] = kept.owned_by("host")
     assert found.run == replace(run, cached=True, progress=1.0) and found.dataset_title == "pets"
     np.testing.assert_array_equal(kept.details("host", run.key).weights, details().weights)
-    rows = comparison_rows(as_repeats({"Pets": found.run, "Digits": made_up()}))
+    rows = comparison_rows(repeated({"Pets": found.run, "Digits": made_up()}))
     assert rows[0]["Validation accuracy"] == "80.0%" and rows[1]["Accuracy difference"] == "other data"
-    assert "was removed" in repeated({"Pets": found.run}, "seed", 2, "Pets")["Pets"][0].message
+    assert "was removed" in repeated({"Pets": found.run}, "seed", 2, "Pets")["Pets"].status
 
 
 def test_names_are_tidied_made_unique_and_changed():

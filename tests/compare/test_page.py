@@ -1,0 +1,71 @@
+"""The compare page on kept runs. A reload is a new session at the same address."""
+
+from unittest.mock import Mock
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from models.storage import kept
+from tests.made_up_runs import SMALL, details, made_up
+from tests.server import ROOT
+
+LINK = {"v": "1", "dataset": "digits", "dropout": "0.3"}
+
+
+@pytest.fixture(autouse=True)
+def runs(home, monkeypatch):
+    """Five kept runs. The mock records what the page asks to train."""
+    for index, name in enumerate("ABCDE"):
+        kept.keep("host", name, made_up(SMALL.replace(width=8 + index), 0.7 + index / 50), details())
+    runs = Mock(return_value=Mock(live=lambda draw, every: draw()))
+    monkeypatch.setattr("components.session.runs.Runs", runs)
+    return runs
+
+
+def opened(query):
+    page = AppTest.from_string((ROOT / "pages/compare.py").read_text("utf-8"), default_timeout=60)
+    page.query_params.update(query)
+    assert not page.run().exception
+    return page
+
+
+def key_of(name):
+    return next(each.key for each in kept.owned_by("host") if each.name == name)
+
+
+def choose(page, names, reference):
+    page.multiselect[0].set_value([key_of(name)[:10] for name in names]).run()
+    page.selectbox[0].set_value(key_of(reference)[:10]).run()
+
+
+def table(page):
+    """The names, and which is the reference."""
+    rows = page.dataframe[0].value
+    return "".join(rows["Run"]), "".join(rows["Run"][rows["Accuracy difference"] == "reference"])
+
+
+def test_a_reload_gives_the_same_comparison_and_trains_nothing(runs):
+    page = opened(LINK)
+    assert table(page) == ("ABCDE", "A")
+    choose(page, "BD", "D")
+    again = opened(page.query_params)
+    assert table(again) == ("BD", "D") and again.session_state["view"].experiment.dropout == 0.3
+    assert [call.args[1] for call in runs.call_args_list] == [[]] * runs.call_count
+
+
+def test_the_reference_stays_when_runs_are_removed_renamed_or_kept():
+    page = opened(LINK)
+    choose(page, "ABCD", "C")
+    page.multiselect[0].unselect(key_of("D")[:10]).run()
+    kept.delete("host", key_of("B"))
+    assert table(page.run()) == ("AC", "C")
+    kept.rename("host", key_of("C"), "Z")
+    assert table(page.run()) == ("AZ", "Z")
+    kept.keep("host", "N", made_up(SMALL.replace(l2=0.1)), details())
+    assert table(page.run()) == ("AZN", "Z")
+
+
+def test_an_empty_choice_stays_empty():
+    page = opened(LINK)
+    page.multiselect[0].set_value([]).run()
+    assert not opened(page.query_params).dataframe
