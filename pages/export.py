@@ -11,6 +11,7 @@ from models.errors import InputError
 from models.export.own_pictures import pictures_of, prepared_zip
 from models.export.script import script, usage_code
 from models.plan import plan
+from models.scheduling import tasks
 
 DOWNLOAD: dict = {"icon": ":material/download:", "on_click": "ignore"}
 
@@ -52,9 +53,9 @@ with files_column:
         st.markdown(
             f"Stock Keras layers: {planned.parameters:,} parameters, from epoch {net.run.kept_epoch}."
         )
-        job = "models.export.model_file:saved", chosen.experiment, net.details.weights
+        arguments = dataset, chosen.experiment, net.details.weights
         st.download_button(
-            "model.keras", lambda: runner().call(*job, dataset=dataset), "model.keras", **DOWNLOAD
+            "model.keras", lambda: runner().call(tasks.model_file, *arguments), "model.keras", **DOWNLOAD
         )
         with st.expander("How to use it"):
             st.code(usage_code(planned), "python")

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -11,3 +12,9 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("OVERFITLAB_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("KERAS_HOME", str(tmp_path / "keras"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def main_module(monkeypatch):
+    """`AppTest` leaves its script in the place of `__main__`, which any worker started later would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])

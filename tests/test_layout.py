@@ -1,6 +1,7 @@
 """Imports go one way, and each part loads only what it may."""
 
 import ast
+import re
 import subprocess
 import sys
 
@@ -34,6 +35,15 @@ def test_imports_go_one_way(package):
     found = {(path.name, name) for path in (ROOT / package).rglob("*.py") for name in imports_of(path)}
     assert found
     assert not {each for each in found if each[1].split(".")[0] in FORBIDDEN[package]}
+
+
+def test_one_module_uses_streamlits_internals_and_no_page_touches_the_scheduler():
+    paths = [ROOT / "app.py", *(ROOT / "pages").glob("*.py"), *(ROOT / "components").rglob("*.py")]
+    private = r"from streamlit[ .](?!delta_generator|typing|errors)|import streamlit\.|\bst\.(runtime|_)"
+    assert [path.name for path in paths if re.search(private, path.read_text("utf-8"))] == ["internals.py"]
+    for path in paths:
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            assert not (isinstance(node, ast.Attribute) and node.attr in ("jobs", "watches", "pool")), path
 
 
 def test_the_web_process_never_loads_keras():

@@ -8,12 +8,12 @@ from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.scriptrunner import ScriptRunnerEvent
 from streamlit.runtime.state import SafeSessionState
 
-from components.server.internals import mend_streamlit
+from components.server.internals import patch_streamlit
 
 
 @pytest.fixture(autouse=True)
-def mended():
-    mend_streamlit()
+def patched():
+    patch_streamlit()
 
 
 def test_a_replaced_runners_last_message_arrives_and_its_shutdown_spares_the_new_runner():
@@ -50,3 +50,9 @@ def test_a_newer_click_waits_for_callbacks_but_still_cuts_the_script_short():
     inner.__setitem__.assert_called_once_with("choice", 1)
     with pytest.raises(InterruptedError):
         state["choice"]
+
+
+def test_the_server_does_not_start_if_a_patched_method_is_gone(monkeypatch):
+    monkeypatch.delattr(AppSession, "_clear_queue")
+    with pytest.raises(RuntimeError, match=r"AppSession\._clear_queue.*constraints\.txt"):
+        patch_streamlit()

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from components.server.uploads import forget_uploads
+from components.server.internals import forget_uploads
 from components.session.visitor import current_visitor
 from components.text import show_error
 from models.data.collection import stored_bytes

@@ -30,7 +30,7 @@ def show_card(name: str, dataset: str, full_size: bool) -> None:
         st.caption(f"It does not suit this data set. {plain(str(error))}")
         return
     published = f"  \nPublished for its own data and size: {recipe.published}." * bool(recipe.published)
-    st.caption(f"{facts}: {duration(runner().slowness * seconds)}.{published}")
+    st.caption(f"{facts}: {duration(runner().time_scale * seconds)}.{published}")
     st.space("stretch")
     if st.button("Open in the playground", key=f"open-{name}", icon=":material/tune:"):
         open_in_playground(experiment, _sized(name, dataset, full_size, max(1, stage - 1))[0])

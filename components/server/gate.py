@@ -1,16 +1,14 @@
 """The middleware that every request passes: it decides who somebody is, or turns them away."""
 
-import contextlib
 from urllib.parse import quote, urlencode, urlsplit
 
 import streamlit as st
-from google.protobuf.message import DecodeError
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from components.server import sharing
+from components.server.internals import guest_may_send
 from components.server.uploads import Uploads
 from models.home import HOST
 from models.room import codes
@@ -19,9 +17,6 @@ from models.scheduling.addresses import is_loopback
 _NAME_HEADER = b"x-overfitlab-visitor"  # `server.trustedUserHeaders` hands it to the pages
 _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
 _COOKIE_SECONDS = 365 * 24 * 3600
-# Streamlit's other requests clear everyone's caches, read the Git checkout or write into it.
-_GUEST_REQUESTS = {"rerun_script", "stop_script", "app_heartbeat", "file_urls_request"}
-_GUEST_OPERATIONS = {"deferred_file", "dataframe_chunk"}
 
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Overfit Lab</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
@@ -121,16 +116,8 @@ def _screened(receive: Receive, send: Send, request: HTTPConnection, visitor: st
             if _identify(request) != visitor:
                 await send({"type": "websocket.close", "code": 1008})
                 return {"type": "websocket.disconnect", "code": 1008}
-            if visitor == HOST or _for_guests(message.get("bytes") or b""):
+            if visitor == HOST or guest_may_send(message.get("bytes") or b""):
                 break
         return message
 
     return screened
-
-
-def _for_guests(data: bytes) -> bool:
-    with contextlib.suppress(DecodeError):
-        message = BackMsg.FromString(data)
-        asked = {field.name for field, _ in message.backend_operation_request.ListFields()}
-        return message.WhichOneof("type") in _GUEST_REQUESTS or bool(asked & _GUEST_OPERATIONS)
-    return False

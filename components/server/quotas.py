@@ -16,7 +16,8 @@ _watches: WeakSet[Watch] = WeakSet()
 
 def refused_for(watch: Watch, wanted: Sequence[Experiment], *, fresh: bool = False) -> dict[Experiment, str]:
     """The runs that this watch's owner may not start now, with the reasons. Cached ones cost nothing."""
-    new = [each for each in wanted if fresh or each not in watch.jobs]
+    held = watch.runs
+    new = [each for each in wanted if fresh or each not in held]
     if watch.owner == HOST or not new:
         return {}
     with _lock:
@@ -25,8 +26,8 @@ def refused_for(watch: Watch, wanted: Sequence[Experiment], *, fresh: bool = Fal
     under_way = {
         experiment
         for each in own
-        for experiment, job in each.jobs.items()
-        if job.run.active and (each is not watch or experiment in wanted)
+        for experiment, run in each.runs.items()
+        if run.active and (each is not watch or experiment in wanted)
     }
     if not refusals(new, under_way):
         return {}

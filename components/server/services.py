@@ -6,9 +6,9 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from components.server.internals import mend_streamlit
+from components.server.internals import patch_streamlit
 from components.server.sharing import announce
-from models.config.scene import rehearsals
+from models.config.scene import precompiled
 from models.scheduling.runner import Runner
 
 _lock = threading.Lock()
@@ -19,14 +19,14 @@ def runner() -> Runner:
     global _runner
     with _lock:
         if _runner is None:
-            _runner = Runner(os.environ.get("OVERFITLAB_CLUSTER", ""), rehearsals())
+            _runner = Runner(os.environ.get("OVERFITLAB_CLUSTER", ""), precompiled())
         return _runner
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     """The workers start with the server, and end with it."""
-    mend_streamlit()
+    patch_streamlit()
     started = runner()
     try:
         announce()

@@ -21,7 +21,7 @@ open_tabs: Counter[str] = Counter()  # of each visitor; the gate keeps count
 
 
 def guests_here() -> int:
-    return sum(tabs > 0 and visitor != HOST for visitor, tabs in list(open_tabs.items()))
+    return len([visitor for visitor, tabs in list(open_tabs.items()) if tabs and visitor != HOST])
 
 
 def is_shared() -> bool:

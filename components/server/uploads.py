@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from starlette.requests import HTTPConnection
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from components.server.internals import is_connected, upload_sizes
 from models.room import caps
 
 _MEGABYTE = 2**20
@@ -27,7 +26,7 @@ class Uploads:
         if size is None or size > caps.FILE_MEGABYTES * _MEGABYTE + _FORM_BYTES:
             yield f"A guest may upload files of up to {caps.FILE_MEGABYTES} MB."
             return
-        if runtime.get_instance().is_active_session(session):
+        if is_connected(session):
             self._owners.setdefault(session, guest)
         self._on_the_way[guest] += size
         try:
@@ -37,18 +36,12 @@ class Uploads:
 
     def _excess(self, guest: str) -> str:
         held, files = self._on_the_way.copy(), Counter[str]()
-        for session, records in list(runtime.get_instance().uploaded_file_mgr.file_storage.items()):  # type: ignore[attr-defined]
+        for session, sizes in upload_sizes().items():
             if owner := self._owners.get(session):
-                held[owner] += sum(len(record.data) for record in list(records.values()))
-                files[owner] += len(records)
+                held[owner] += sum(sizes)
+                files[owner] += len(sizes)
         if held[guest] > caps.UPLOAD_MEGABYTES * _MEGABYTE or files[guest] >= caps.UPLOAD_FILES:
             return f"A guest may upload {caps.UPLOAD_MEGABYTES} MB or {caps.UPLOAD_FILES:,} files at a time."
         if held.total() > caps.ALL_UPLOADS_MEGABYTES * _MEGABYTE:
             return "Too many guests are uploading at once. Try again in a few minutes."
         return ""
-
-
-def forget_uploads() -> None:
-    """Free this tab's uploads. An uploader that leaves the page does not."""
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_session_files(context.session_id)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from components.server.internals import is_history_navigation
 from components.session import state
 from components.session.visitor import current_visitor
 from components.text import plain
@@ -58,9 +58,9 @@ def follow_address(
     `linked_by` names a choice that only links change, such as the lesson.
     """
     choices: Choices = st.session_state.setdefault(f"{page}-choices", Choices(defaults))
-    query, context = st.query_params.to_dict(), get_script_run_ctx()
+    query = st.query_params.to_dict()
     # A link comes with the first visit, or with Back and Forward. A click may carry an outdated address.
-    arrived = choices.written is None or (context and context.is_history_navigation)
+    arrived = choices.written is None or is_history_navigation()
     if arrived or (linked_by and query.get(linked_by, "") != choices[linked_by]):
         try:
             if with_view:

@@ -2,8 +2,7 @@
 
 import time
 
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-
+from components.server.internals import session_id
 from components.session.visitor import current_visitor
 
 _REFRESHES_PER_SECOND = 12  # for all guests together
@@ -13,17 +12,17 @@ _due: dict[str, float] = {}  # session → when it has stopped counting as a liv
 
 def live_interval(wished: float) -> float:
     """Seconds to this panel's next refresh. Asking counts as being a live viewer until just after that."""
-    context, now = get_script_run_ctx(), time.monotonic()
-    if not context or current_visitor().is_host:
+    if current_visitor().is_host:
         return wished
+    now = time.monotonic()
     for session, due in list(_due.items()):
         if due < now:
             _due.pop(session, None)
-    needed = len({*_due, context.session_id}) / _REFRESHES_PER_SECOND
+    needed = len({*_due, session_id()}) / _REFRESHES_PER_SECOND
     interval = next(
         (step for step in (wished, *_STEPS) if step >= max(wished, needed)), max(wished, _STEPS[-1])
     )
-    _due[context.session_id] = now + interval + 1
+    _due[session_id()] = now + interval + 1
     return interval
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import streamlit as st
-from streamlit import config, runtime
 
+from components.server.internals import is_served
 from models.home import HOST
 from models.room.caps import FILE_MEGABYTES
 
@@ -26,7 +26,7 @@ class Visitor:
 
 def current_visitor() -> Visitor:
     """As the gate named them. With no server there is no gate: a test names them in the session state."""
-    if not runtime.exists() or config.get_option("global.appTest"):
+    if not is_served():
         return Visitor(st.session_state.get("visitor", HOST))
     if not isinstance(owner := st.user.get("visitor"), str):
         raise RuntimeError("This visitor did not pass the gate. Start app.py, with its .streamlit folder.")

@@ -36,7 +36,7 @@ def every_combination() -> list[Experiment]:
     ]
 
 
-def rehearsals() -> list[Experiment]:
+def precompiled() -> list[Experiment]:
     """Between them, these compile everything that the five switches can ask for."""
     sets = [(), ("Dropout", "Regularisation"), ("Batch norm", "Augmentation"), ("Dropout", "Batch norm")]
     return [with_switches(*names) for names in sets]

@@ -10,6 +10,7 @@ from models.errors import InputError
 from models.inspection.weights import kernels
 from models.plan import Plan, plan
 from models.results import Details, Epoch, Run
+from models.scheduling import tasks
 from models.scheduling.runner import Runner
 
 
@@ -66,9 +67,7 @@ class Trained:
         """What these layers put out for the first validation images."""
         network = self.plan.layers, self.details.weights
         images = self.plan.split.val.take(slice(count))
-        return self.runner.call(
-            "models.training.probe:activations", *network, images, self.experiment.raw_pixels, layers
-        )
+        return self.runner.call(tasks.activations, *network, images, self.experiment.raw_pixels, layers)
 
 
 def gain(before: Trained, after: Trained) -> float:

@@ -1,6 +1,7 @@
 """The connection to a Dask cluster: our own local one, or somebody else's."""
 
 import contextlib
+import functools
 import importlib
 import logging
 import os
@@ -10,16 +11,20 @@ import tempfile
 import threading
 import uuid
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import dask
 from distributed import Client, KilledWorker, LocalCluster
 
 from models.data.dataset import Dataset
 from models.scheduling import worker
+from models.scheduling.jobs import Priority
 from models.scheduling.security import security_for
 from models.training.environment import use_gpu, worker_count
 from models.training.failures import WorkerLost
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 
 THREADS = 8  # one training at a time computes; the others hold paused trainings and short jobs
 
@@ -100,10 +105,13 @@ class Cluster:
         self._alive = set(self.client.nthreads())
         return self._alive
 
-    def run(self, address: str, function: str, dataset: Dataset | None, *arguments: Any) -> Any:
-        """Call `module:name` on one worker and wait for it. A worker is sent each data set once."""
+    def run(self, address: str, task: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        """Call a task on one worker and wait for it. A data set, if it comes first, is sent only once."""
+        call = functools.partial(task, **kwargs)
+        if not args or not isinstance(dataset := args[0], Dataset):
+            return self._result(address, None, (call, *args))
         try:
-            return self._result(address, dataset and dataset.digest, function, arguments)
+            return self._result(address, dataset.digest, (call, *args[1:]))
         except worker.MissingData:
             try:
                 [sent] = self.client.scatter(
@@ -111,27 +119,25 @@ class Cluster:
                 )
             except Exception as error:
                 raise WorkerLost from error
-            return self._result(address, sent, function, arguments)
+            return self._result(address, sent, (call, *args[1:]))
 
-    def steer(self, address: str, token: str, rank: int) -> None:
+    def set_priority(self, address: str, token: str, priority: Priority) -> None:
         with contextlib.suppress(Exception):  # a worker that cannot be reached is noticed by `run`
-            self.client.run(worker.steer, token, rank, workers=[address])
+            self.client.run(worker.set_priority, token, priority, workers=[address])
 
     def restart(self, address: str) -> None:
         with contextlib.suppress(Exception):  # somebody else's worker may have no nanny to restart it
             self.client.restart_workers([address], timeout=30)
 
-    def _result(self, address: str, data: Any, function: str, arguments: tuple[Any, ...]) -> Any:
+    def _result(self, address: str, data: Any, call: tuple[Any, ...]) -> Any:
         # A nested function travels by value and the rest as bytes, so the scheduler needs none of our code.
-        def task(data: Any, call: bytes) -> Any:
+        def execute(data: Any, call: bytes) -> Any:
             importlib.import_module("overfitlab")  # puts `models` on the path
-            return importlib.import_module("models.scheduling.worker").with_data(data, *pickle.loads(call))
+            return importlib.import_module("models.scheduling.worker").execute(data, *pickle.loads(call))
 
         if self.client.status != "running":
             raise WorkerLost
-        future = self.client.submit(
-            task, data, pickle.dumps((function, *arguments)), workers=[address], pure=False
-        )
+        future = self.client.submit(execute, data, pickle.dumps(call), workers=[address], pure=False)
         done = threading.Event()
         future.add_done_callback(lambda _: done.set())
         while address in self._alive and not done.wait(0.5):

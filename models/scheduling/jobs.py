@@ -1,6 +1,7 @@
 """Requests for runs, and the order in which they are served."""
 
 import dataclasses
+import enum
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -13,18 +14,46 @@ from models.home import HOST
 from models.results import Run
 
 LONG_SECONDS = 20  # a longer run asks first, and pauses for shorter ones
-STOP, ABANDONED, REHEARSAL = -1, 4, 5  # ranks, beside those of runs that somebody waits for
 _RELOAD_SECONDS = 10
+
+
+class Priority(enum.IntEnum):
+    """Lower goes first. Batch work is a long run, or one of many asked for at once."""
+
+    STOP = 0
+    HOST = 1
+    HOST_BATCH = 2
+    GUEST = 3
+    GUEST_BATCH = 4
+    UNWATCHED = 5
+    PRECOMPILE = 6
+    IDLE = 7  # of a worker with nothing to do
 
 
 @dataclass(eq=False)
 class Watch:
-    """One place where somebody waits for runs: a panel on a page, or a command."""
+    """One place where somebody waits for runs: a panel on a page, or a command.
+
+    Only the runner touches `jobs`. Everybody else reads its runs.
+    """
 
     owner: str = HOST
     background: bool = False  # many runs at once, which give way to the single runs that people click for
     alive: Callable[[], bool] = lambda: True
-    jobs: dict[Experiment, "Job"] = field(default_factory=dict)
+    jobs: dict[Experiment, "Job"] = field(default_factory=dict)  # replaced as a whole
+
+    @property
+    def runs(self) -> dict[Experiment, Run]:
+        return {experiment: job.run for experiment, job in self.jobs.items()}
+
+    def run(self, experiment: Experiment) -> Run:
+        job = self.jobs.get(experiment)
+        return job.run if job else Run(experiment, "stopped")
+
+    def priority(self, long: bool) -> Priority:
+        if self.background or long:
+            return Priority.HOST_BATCH if self.owner == HOST else Priority.GUEST_BATCH
+        return Priority.HOST if self.owner == HOST else Priority.GUEST
 
 
 @dataclass(eq=False)
@@ -35,29 +64,30 @@ class Job:
     watches: list[Watch] = field(default_factory=list)
     worker: str = ""
     token: str = ""  # names the attempt under way; reports from any other are ignored
-    rank: int = 0
+    priority: Priority = Priority.HOST
     failures: int = 0
     wanted_at: float = field(default_factory=time.monotonic)
 
     def update(self, **changes: Any) -> None:
         self.run = dataclasses.replace(self.run, **changes)
 
-    def current_rank(self, slowness: float) -> int:
-        """Lower goes first: the host before guests, short before long, and last what nobody is watching."""
+    def current_priority(self, time_scale: float) -> Priority:
+        """That of its most urgent watcher. It outlasts the last one for as long as a reload takes."""
         present = [watch for watch in self.watches if watch.alive()]
         if not present:
-            return self.rank if time.monotonic() - self.wanted_at < _RELOAD_SECONDS else ABANDONED
+            reloading = time.monotonic() - self.wanted_at < _RELOAD_SECONDS
+            return self.priority if reloading else Priority.UNWATCHED
         self.wanted_at = time.monotonic()
-        long = self.seconds * slowness > LONG_SECONDS
-        return min(2 * (watch.owner != HOST) + (watch.background or long) for watch in present)
+        long = self.seconds * time_scale > LONG_SECONDS
+        return min(watch.priority(long) for watch in present)
 
 
-def in_turn(queued: Iterable[Job], last_served: Mapping[str, float]) -> list[Job]:
-    """Within a rank, owners take turns, starting with whoever has waited longest."""
-    rounds: Counter[tuple[int, str]] = Counter()
+def round_robin(queued: Iterable[Job], last_served: Mapping[str, float]) -> list[Job]:
+    """Within a priority, owners take turns, starting with whoever has waited longest."""
+    rounds: Counter[tuple[Priority, str]] = Counter()
     keyed = []
     for job in queued:
         owner = min((watch.owner for watch in job.watches), key=lambda each: last_served.get(each, 0))
-        rounds[job.rank, owner] += 1
-        keyed.append(((job.rank, rounds[job.rank, owner], last_served.get(owner, 0)), job))
+        rounds[job.priority, owner] += 1
+        keyed.append(((job.priority, rounds[job.priority, owner], last_served.get(owner, 0)), job))
     return [job for _, job in sorted(keyed, key=lambda pair: pair[0])]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from models.config.experiment import Experiment
 from models.data import catalog
 from models.errors import InputError
+from models.scheduling import tasks
 from models.storage import cache
 
 if TYPE_CHECKING:
@@ -21,11 +22,11 @@ class Pool:
     def __init__(
         self,
         address: str,
-        rehearse: Sequence[Experiment],
+        precompile: Sequence[Experiment],
         on_event: Callable[[Any], None],
         wake: Callable[[], None],
     ) -> None:
-        self.address, self._rehearse, self._on_event, self._wake = address, rehearse, on_event, wake
+        self.address, self._precompile, self._on_event, self._wake = address, precompile, on_event, wake
         self.cluster: Cluster | None = None
         self.ready: dict[str, str] = {}  # worker → what it trains on; replaced as a whole
         self.engines = cache.known_engines(address)
@@ -85,10 +86,10 @@ class Pool:
 
     def _warm(self, cluster: "Cluster", address: str) -> None:
         # The app's workers load in turn, which leaves a core for the page and brings its first point sooner.
-        turn = self._loading if self._rehearse and not self.address else contextlib.nullcontext()
+        turn = self._loading if self._precompile and not self.address else contextlib.nullcontext()
         try:
             with turn:
-                engine = cluster.run(address, "models.scheduling.worker:start", None)
+                engine = cluster.run(address, tasks.load_backend)
         except Exception as error:
             if self.cluster and not self.ready:
                 reason = str(error) or "its process ended"
@@ -102,8 +103,8 @@ class Pool:
                 self.engines = engines
                 cache.remember_engines(engines, self.address)
         self._wake()
-        if self._rehearse:
+        if self._precompile:
             time.sleep(0.1)  # lets a waiting run reach the worker first
             with contextlib.suppress(Exception):  # only a head start
-                dataset = catalog.load(self._rehearse[0].dataset)
-                cluster.run(address, "models.scheduling.worker:rehearse", dataset, self._rehearse)
+                dataset = catalog.load(self._precompile[0].dataset)
+                cluster.run(address, tasks.precompile, dataset, self._precompile)

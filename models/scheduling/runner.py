@@ -5,8 +5,8 @@ import threading
 import time
 import uuid
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from typing import Any, ParamSpec, Self, TypeVar
 
 from models.config.experiment import Experiment
 from models.data import catalog
@@ -14,23 +14,27 @@ from models.data.dataset import Dataset
 from models.errors import InputError
 from models.plan import plan
 from models.results import Details, Epoch, Run
-from models.scheduling.jobs import STOP, Job, Watch, in_turn
+from models.scheduling import tasks
+from models.scheduling.jobs import Job, Priority, Watch, round_robin
 from models.scheduling.pool import Pool
 from models.storage import cache
 from models.training.failures import WorkerLost, explain
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 
 _ATTEMPTS = 3
 
 
 class Runner:
-    def __init__(self, address: str = "", rehearse: Sequence[Experiment] = ()) -> None:
-        """Returns at once; the workers start in the background, and then compile what `rehearse` needs."""
+    def __init__(self, address: str = "", precompile: Sequence[Experiment] = ()) -> None:
+        """Returns at once. The workers start in the background, and then compile for those experiments."""
         self._lock, self._woken, self._closed = threading.RLock(), threading.Event(), False
         self._active: dict[tuple[Experiment, str], Job] = {}
         self._last_served: dict[str, float] = {}
         self._unsaved: deque[tuple[Run, Details]] = deque(maxlen=8)  # what a full disk would not take
-        self.slowness = 1.0  # this machine's times over the plans' estimates
-        self.pool = Pool(address, rehearse, self._on_report, self._woken.set)
+        self.time_scale = 1.0  # this machine's times over the plans' estimates
+        self.pool = Pool(address, precompile, self._on_report, self._woken.set)
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
 
@@ -62,6 +66,22 @@ class Runner:
                     self._release(own, job)
             self._dispatch()
 
+    def refuse(self, watch: Watch, reasons: Mapping[Experiment, str]) -> None:
+        """Count these runs as failed for this watch, so that asking for them starts nothing."""
+        failed = {each: Job(Run(each, "failed", message=reason)) for each, reason in reasons.items()}
+        with self._lock:
+            watch.jobs = watch.jobs | failed
+
+    def release(self, watch: Watch, experiments: Container[Experiment]) -> None:
+        """Stop waiting for these runs and forget how they ended, so that asking again starts afresh."""
+        with self._lock:
+            self.watch(watch, [each for each in watch.jobs if each not in experiments])
+
+    @property
+    def worker_count(self) -> int:
+        """Of those that are ready to train."""
+        return len(self.pool.ready)
+
     def cached(self, experiment: Experiment) -> Run | None:
         return cache.find(experiment, catalog.load(experiment.dataset).digest, self.pool.engines)
 
@@ -74,25 +94,24 @@ class Runner:
         """Seconds until those of these runs that nobody has trained or started would all be done."""
         under_way = {experiment for experiment, _ in list(self._active)}
         times = [self._new_job(each, fresh=False).seconds for each in set(experiments) - under_way]
-        return self.slowness * max([sum(times) / max(2, len(self.pool.ready)), *times])
+        return self.time_scale * max([sum(times) / max(2, self.worker_count), *times])
 
-    def place(self, job: Job) -> int:
+    def place(self, experiment: Experiment) -> int:
         """Its place in the queue, from 1, or 0 if it is not queued."""
         with self._lock:
-            queue = self._queue()
-        return queue.index(job) + 1 if job in queue else 0
+            queue = [job.run.experiment for job in self._queue()]
+        return queue.index(experiment) + 1 if experiment in queue else 0
 
-    def call(self, function: str, *arguments: Any, dataset: Dataset | None = None) -> Any:
-        """Run a short job, `module:name`, on the least busy worker. It takes the data set first, if given."""
+    def call(self, task: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        """Run one of the short `tasks` on the least busy worker."""
         deadline = time.monotonic() + 60
         while not (self.pool.ready and (cluster := self.pool.cluster)):
             if self.pool.problem or time.monotonic() > deadline:
                 raise InputError(self.pool.problem or "No worker is ready. Try again in a moment.")
             time.sleep(0.05)
         try:
-            return cluster.run(
-                min(self.pool.ready, key=lambda w: len(self._on(w))), function, dataset, *arguments
-            )
+            worker = min(self.pool.ready, key=lambda each: len(self._on(each)))
+            return cluster.run(worker, task, *args, **kwargs)
         except Exception as error:
             raise InputError(explain(error)) from error
 
@@ -140,7 +159,7 @@ class Runner:
 
     def _end(self, job: Job, **outcome: Any) -> None:
         if job.token:
-            self._steer(job, STOP)
+            self._send_priority(job, Priority.STOP)
         if job.dataset:
             self._active.pop((job.run.experiment, job.dataset.digest), None)
         job.update(**outcome)
@@ -150,15 +169,16 @@ class Runner:
         while not self._closed:
             self.pool.refresh()
             with self._lock:
-                for job in self._queue() if self.pool.problem and not self.pool.ready else ():
-                    self._end(job, state="failed", message=self.pool.problem)
+                if self.pool.problem and not self.pool.ready:
+                    for job in self._queue():
+                        self._end(job, state="failed", message=self.pool.problem)
                 self._dispatch()
             self._woken.wait(0.25 if self._active or not self.pool.ready else 2)
             self._woken.clear()
         self.pool.close()
 
     def _queue(self) -> list[Job]:
-        return in_turn((job for job in self._active.values() if not job.worker), self._last_served)
+        return round_robin((job for job in self._active.values() if not job.worker), self._last_served)
 
     def _on(self, worker: str) -> list[Job]:
         return [job for job in list(self._active.values()) if job.worker == worker]
@@ -166,38 +186,42 @@ class Runner:
     def _dispatch(self) -> None:
         """Start each queued job on a free worker, or on one whose jobs are all less urgent and will pause."""
         for job in self._active.values():
-            rank = job.current_rank(self.slowness)
-            if job.token and rank != job.rank:
-                self._steer(job, rank)
-            job.rank = rank
-        urgency = {w: min((job.rank for job in self._on(w)), default=99) for w in self.pool.ready}
+            priority = job.current_priority(self.time_scale)
+            if job.token and priority != job.priority:
+                self._send_priority(job, priority)
+            job.priority = priority
+        urgency = {
+            w: min((job.priority for job in self._on(w)), default=Priority.IDLE) for w in self.pool.ready
+        }
         for job in self._queue():
             worker = max(urgency, key=urgency.__getitem__, default="")
-            if not worker or urgency[worker] <= job.rank:
+            if not worker or urgency[worker] <= job.priority:
                 return
-            urgency[worker], job.worker, job.token = job.rank, worker, uuid.uuid4().hex
+            urgency[worker], job.worker, job.token = job.priority, worker, uuid.uuid4().hex
             self._last_served |= {watch.owner: time.monotonic() for watch in job.watches}
             job.update(state="running", device=self.pool.ready.get(worker, ""))
             attempt = (job, job.token, worker, job.dataset)
             threading.Thread(target=self._attempt, args=attempt, daemon=True).start()
 
-    def _steer(self, job: Job, rank: int) -> None:
+    def _send_priority(self, job: Job, priority: Priority) -> None:
         if cluster := self.pool.cluster:
-            threading.Thread(target=cluster.steer, args=(job.worker, job.token, rank), daemon=True).start()
+            threading.Thread(
+                target=cluster.set_priority, args=(job.worker, job.token, priority), daemon=True
+            ).start()
 
     def _attempt(self, job: Job, token: str, worker: str, dataset: Dataset) -> None:
         outcome: dict[str, Any] = {}
-        worn_out = False
+        needs_restart = False
         try:
             if not (cluster := self.pool.cluster):
                 raise WorkerLost
-            arguments = job.run.experiment, token, job.rank, cluster.topic
-            if result := cluster.run(worker, "models.scheduling.worker:train", dataset, *arguments):
-                run, details, worn_out = result
+            arguments = job.run.experiment, token, job.priority, cluster.topic
+            if result := cluster.run(worker, tasks.train, dataset, *arguments):
+                run, details, needs_restart = result
                 if (run := cache.save(run, details, dataset.digest)).message:
                     self._unsaved.append((run, details))
                 if job.seconds > 1 and len(run.history) == run.experiment.epochs:
-                    self.slowness += 0.3 * (min(8, run.seconds / job.seconds) - self.slowness)
+                    self.time_scale += 0.3 * (min(8, run.seconds / job.seconds) - self.time_scale)
                 outcome = vars(run)
         except WorkerLost as error:
             self.pool.forget(worker)
@@ -212,7 +236,7 @@ class Runner:
                     self._end(job, **outcome)
                 else:
                     job.update(state="queued", history=(), progress=0.0)
-            if worn_out and not self._on(worker):
+            if needs_restart and not self._on(worker):
                 self.pool.replace(worker)
             self._dispatch()
 
@@ -221,6 +245,7 @@ class Runner:
         with self._lock:
             for job in self._active.values():
                 if job.token == token:
-                    is_next = figures and figures[0] == len(job.run.history) + 1
-                    new = (Epoch(*figures),) if figures and is_next else ()
-                    job.update(progress=progress, history=job.run.history + new)
+                    history = job.run.history
+                    if figures and (epoch := Epoch(*figures)).epoch == len(history) + 1:
+                        history += (epoch,)
+                    job.update(progress=progress, history=history)

@@ -6,6 +6,7 @@ import os
 from urllib.parse import urlsplit
 
 from models.errors import InputError
+from models.room import codes
 from overfitlab import ROOT
 
 
@@ -38,10 +39,10 @@ def run(arguments: argparse.Namespace) -> None:
     }
     environment = {"CLUSTER": arguments.cluster, "SHARE": arguments.share and "1", "URL": arguments.url}
     os.environ.update({f"OVERFITLAB_{name}": value for name, value in environment.items() if value})
-    if arguments.share or arguments.url or arguments.new_codes:
-        from models.room import codes
-
-        _ = codes.renew(join=True, presenter=True) if arguments.new_codes else codes.current()
+    if arguments.new_codes:
+        codes.renew(join=True, presenter=True)
+    elif arguments.share or arguments.url:
+        codes.current()  # so that a damaged or read-only store is reported before the server starts
 
     import click
     from streamlit.web.cli import main

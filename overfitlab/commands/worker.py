@@ -7,6 +7,7 @@ import tempfile
 
 from models.errors import InputError
 from models.training.environment import worker_count
+from models.words import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,9 +51,6 @@ async def _work(address: str, processes: int) -> None:
             raise InputError(
                 f"The scheduler at {address} cannot be reached. Check the address and the key."
             ) from error
-        print(
-            f"Working for {address} with {processes} process{'es' * (processes > 1)}. Ctrl-C stops.",
-            flush=True,
-        )
+        print(f"Working for {address}, on {count(processes, 'run')} at once. Ctrl-C stops.", flush=True)
         await asyncio.gather(*(nanny.finished() for nanny in nannies))
     print("The scheduler has gone, so the workers have stopped.")

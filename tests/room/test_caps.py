@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from components.server import quotas as allowance
-from components.session import refresh as pace
+from components.server import quotas
+from components.session import refresh
 from components.session.visitor import Visitor
 from models.config.scene import OPENING, every_combination
 from models.lessons.course import LESSONS
@@ -18,7 +18,7 @@ LONG = OPENING.replace(train_size=2000, epochs=2000)
 @pytest.fixture
 def cached(monkeypatch):
     runs = set()
-    monkeypatch.setattr(allowance, "runner", lambda: SimpleNamespace(cached=runs.__contains__))
+    monkeypatch.setattr(quotas, "runner", lambda: SimpleNamespace(cached=runs.__contains__))
     return runs
 
 
@@ -42,32 +42,30 @@ def test_every_lesson_and_switch_is_within_the_caps_and_is_warmed():
 
 
 def test_the_host_and_cached_runs_are_not_capped_but_retraining_is(cached):
-    assert not allowance.refused_for(Watch(), [LONG]) and allowance.refused_for(Watch("guest"), [LONG])
+    assert not quotas.refused_for(Watch(), [LONG]) and quotas.refused_for(Watch("guest"), [LONG])
     cached.add(LONG)
-    assert not allowance.refused_for(Watch("guest"), [LONG])
-    assert allowance.refused_for(Watch("guest"), [LONG], fresh=True)
+    assert not quotas.refused_for(Watch("guest"), [LONG])
+    assert quotas.refused_for(Watch("guest"), [LONG], fresh=True)
 
 
 def test_the_cap_on_runs_at_once_spans_a_guests_tabs(cached):
     many = [OPENING.replace(epochs=1, seed=seed) for seed in range(caps.RUNS_AT_ONCE + 2)]
     first = Watch("guest")
-    assert list(allowance.refused_for(first, many)) == many[-2:]
+    assert list(quotas.refused_for(first, many)) == many[-2:]
     first.jobs = {each: Job(Run(each)) for each in many[:-2]}
-    assert "at once" in allowance.refused_for(Watch("guest"), [OPENING])[OPENING]
-    assert not allowance.refused_for(Watch("other"), [OPENING]) and not allowance.refused_for(
-        first, [OPENING]
-    )
+    assert "at once" in quotas.refused_for(Watch("guest"), [OPENING])[OPENING]
+    assert not quotas.refused_for(Watch("other"), [OPENING]) and not quotas.refused_for(first, [OPENING])
 
 
 def test_guests_refresh_more_slowly_as_more_of_them_watch(monkeypatch):
     def interval(visitor):
-        monkeypatch.setattr(pace, "get_script_run_ctx", lambda: SimpleNamespace(session_id=visitor))
-        monkeypatch.setattr(pace, "current_visitor", lambda: Visitor(visitor))
-        return pace.live_interval(0.2)
+        monkeypatch.setattr(refresh, "session_id", lambda: visitor)
+        monkeypatch.setattr(refresh, "current_visitor", lambda: Visitor(visitor))
+        return refresh.live_interval(0.2)
 
     clock = SimpleNamespace(monotonic=lambda: 0)
-    monkeypatch.setattr(pace, "time", clock)
-    monkeypatch.setattr(pace, "_due", {})
+    monkeypatch.setattr(refresh, "time", clock)
+    monkeypatch.setattr(refresh, "_due", {})
     intervals = [interval(f"guest-{number}") for number in range(100)]
     assert intervals == sorted(intervals) and intervals[0] == interval("host") == 0.2
     assert max(count / each for count, each in enumerate(intervals, 1)) < 15

@@ -1,5 +1,6 @@
 """The runner on real worker processes. The tests share two workers, and the faults come last."""
 
+import os
 import time
 import urllib.error
 import urllib.request
@@ -7,10 +8,13 @@ import urllib.request
 import psutil
 import pytest
 from distributed import Client
+from streamlit.testing.v1 import AppTest
 
+from components.server import services
+from components.session import runs
 from models import home as store
 from models.config.experiment import Experiment
-from models.scheduling.jobs import Job, Watch, in_turn
+from models.scheduling.jobs import Job, Priority, Watch, round_robin
 from models.scheduling.runner import Runner
 from tests.server import wait_until
 
@@ -47,7 +51,7 @@ def result(job):
 
 
 def worker_process(runner, address):
-    return psutil.Process(runner.pool.cluster.run(address, "os:getpid", None))
+    return psutil.Process(runner.pool.cluster.run(address, os.getpid))
 
 
 def test_a_run_streams_its_epochs_and_is_then_cached(runner):
@@ -90,7 +94,7 @@ def test_a_guest_cannot_stop_a_run_that_another_wants(runner):
 def test_the_host_goes_first_and_paused_guests_lose_nothing(runner):
     guests = [start(runner, ENDLESS.replace(seed=seed), owner=f"guest {seed}") for seed in range(3)]
     wait_until(lambda: all(job.run.history for _, job in guests[:2]))
-    assert runner.place(guests[2][1]) == 1
+    assert runner.place(ENDLESS.replace(seed=2)) == 1
     assert result(start(runner, QUICK)[1]).state == "finished"
     lengths = [len(job.run.history) for _, job in guests]
     assert lengths[2] == 0
@@ -99,9 +103,68 @@ def test_the_host_goes_first_and_paused_guests_lose_nothing(runner):
         runner.stop(watch)
 
 
+@pytest.fixture
+def page(runner, monkeypatch):
+    """Draws one panel on the page that it names, in one tab that stays open."""
+
+    def script():
+        import streamlit as st
+
+        from components.session.runs import Runs
+
+        name, experiment, baseline = st.session_state.shown
+        st.session_state.runs = panel = Runs(name, [experiment], beside=[baseline])
+        panel.show_status()
+        panel.show_baseline_status(baseline)
+
+    def show(name, experiment, baseline=None):
+        monkeypatch.setattr(runs, "page_id", lambda: name)
+        tab.session_state.shown = name, experiment, baseline or experiment
+        return tab.run()
+
+    monkeypatch.setattr(services, "_runner", runner)
+    monkeypatch.setattr(runs, "is_connected", lambda session: True)
+    tab = AppTest.from_function(script, default_timeout=60)
+    return show
+
+
+def press(tab, label):
+    next(each for each in tab.button if each.label.startswith(label)).click().run()
+    assert not tab.exception
+
+
+def test_a_run_that_a_page_drops_does_not_train_on_for_a_page_that_was_left(runner, page):
+    press(page("playground", ENDLESS), "Train")
+    assert "Stop" in [each.label for each in page("inside", ENDLESS).button]
+    watch, job = start(runner, ENDLESS)
+    runner.watch(watch, [])
+    page("playground", ENDLESS)
+    assert job.run.active
+    panel = page("playground", QUICK).session_state.runs
+    assert job.run.state == "stopped"
+    wait_until(lambda: panel.finished)
+
+
+def test_a_missing_or_stopped_baseline_is_named_and_can_be_trained_and_stopped(page):
+    panel = page("playground", QUICK, ENDLESS).session_state.runs
+    wait_until(lambda: panel.finished)
+    tab = page("playground", QUICK, ENDLESS)
+    assert "The baseline has not been trained" in tab.caption[-1].value
+    press(tab, "Train the baseline (about")
+    wait_until(lambda: panel.run(ENDLESS).history)
+    press(tab, "Stop the baseline")
+    assert "The baseline stopped at epoch" in tab.caption[-1].value
+    press(tab, "Train the baseline")
+    assert panel.run(ENDLESS).active
+    press(tab, "Stop the baseline")
+    assert panel.finished and not panel.active
+
+
 def test_owners_take_turns():
-    jobs = [Job(None, watches=[Watch(owner)], rank=2) for owner in "aaabbc"] + [Job(None, watches=[Watch()])]
-    order = in_turn(jobs, {"a": 5.0, "b": 1.0})
+    jobs = [Job(None, watches=[Watch(owner)], priority=Priority.GUEST) for owner in "aaabbc"] + [
+        Job(None, watches=[Watch()])
+    ]
+    order = round_robin(jobs, {"a": 5.0, "b": 1.0})
     assert [job.watches[0].owner for job in order] == ["host", "c", "b", "a", "b", "a", "a"]
 
 
