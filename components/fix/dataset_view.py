@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from components.charts.chart import inert
+from components.charts.curve_specs import BLUE, GREY, ORANGE
 from components.text import plain
 from components.widgets.previews import address, mosaic
 from models.data.collection import Report
@@ -17,7 +18,7 @@ _CLASSES_PER_PAGE = 12
 _SAMPLES = 12
 _CHARTED_CLASSES = 40
 _LISTED_GROUPS = 200
-_PART_COLOURS = ["#3575cf", "#e8833a", "#8b929c"]
+_PART_COLOURS = [BLUE, ORANGE, GREY]
 _UNBALANCED = 1.5  # the largest class's size, in multiples of the smallest's
 
 

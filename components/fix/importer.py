@@ -9,8 +9,9 @@ import streamlit as st
 from components.server.internals import forget_uploads
 from components.session.visitor import current_visitor
 from components.text import show_error
+from models.data.building import Options
 from models.data.collection import stored_bytes
-from models.data.importing import Options, import_path, import_upload
+from models.data.importing import import_path, import_upload
 from models.data.limits import GUEST_BYTES, LARGEST_SIDE, SMALLEST_SIDE, show_bytes
 from models.errors import InputError
 from models.room.caps import UPLOAD_FILES, UPLOAD_MEGABYTES

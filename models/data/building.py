@@ -5,6 +5,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -24,14 +25,25 @@ _USUAL_SIDE = 64  # enough to tell most subjects apart, and still quick to train
 _TOO_FEW = "Its class has fewer than three different pictures: one each for training, validation and test."
 
 
+@dataclass(frozen=True)
+class Options:
+    side: int | None = None  # None leaves either choice to the pictures
+    colour: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.side is not None and not SMALLEST_SIDE <= self.side <= LARGEST_SIDE:
+            raise InputError(
+                f"The size must be from {SMALLEST_SIDE} to {LARGEST_SIDE} pixels, not {self.side}."
+            )
+
+
 def build(
-    layout: Layout, title: str, owner: str, side: int | None, colour: bool | None, progress: Progress
+    layout: Layout, title: str, owner: str, options: Options, progress: Progress
 ) -> tuple[Dataset, Report]:
-    """Without a `side` or `colour`, the pictures decide."""
     if len(layout.classes) > MAX_CLASSES:
         raise InputError(f"There are {len(layout.classes):,} classes, and the limit is {MAX_CLASSES:,}.")
     _check_classes(layout.classes, layout.skipped)
-    images, items, skipped = _decode(layout.items, owner, side, colour, progress)
+    images, items, skipped = _decode(layout.items, owner, options, progress)
     skipped = layout.skipped + skipped
     _check_classes(sorted({item.class_name for item in items}), skipped)
 
@@ -72,10 +84,10 @@ def _check_classes(classes: list[str], skipped: list[Skipped]) -> None:
 
 
 def _decode(
-    items: list[Item], owner: str, side: int | None, colour: bool | None, progress: Progress
+    items: list[Item], owner: str, options: Options, progress: Progress
 ) -> tuple[np.ndarray, list[Item], list[Skipped]]:
     progress(0, len(items))
-    original = _typical_side(items)
+    original, side, colour = _typical_side(items), options.side, options.colour
     if side is None:
         affordable = int((MAX_ARRAY_BYTES / 3 / len(items)) ** 0.5)
         side = max(SMALLEST_SIDE, min(original, _USUAL_SIDE, affordable))

@@ -13,32 +13,13 @@ from pathlib import Path
 
 from models.data import collection
 from models.data.arrays import array_layout, is_npz
-from models.data.building import Progress, build
+from models.data.building import Options, Progress, build
 from models.data.collection import Collection
 from models.data.layout import folder_layout
-from models.data.limits import (
-    LARGEST_SIDE,
-    MAX_EXPANSION,
-    MAX_UNPACKED_BYTES,
-    MAX_UNPACKED_UPLOAD_BYTES,
-    SMALLEST_SIDE,
-    show_bytes,
-)
+from models.data.limits import MAX_EXPANSION, MAX_UNPACKED_BYTES, MAX_UNPACKED_UPLOAD_BYTES, show_bytes
 from models.data.sources import File, folder_files, path_of, printable, without_litter, zip_files
 from models.errors import InputError
 from models.home import HOST
-
-
-@dataclass(frozen=True)
-class Options:
-    side: int | None = None  # None leaves either choice to the pictures
-    colour: bool | None = None
-
-    def __post_init__(self) -> None:
-        if self.side is not None and not SMALLEST_SIDE <= self.side <= LARGEST_SIDE:
-            raise InputError(
-                f"The size must be from {SMALLEST_SIDE} to {LARGEST_SIDE} pixels, not {self.side}."
-            )
 
 
 @dataclass(frozen=True)
@@ -124,7 +105,7 @@ def _import(source: _Source, owner: str, options: Options | None, progress: Prog
     stem = printable(location.name if source.is_folder else location.stem)[:60] or "Pictures"
     titles = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
     title = next(title for title in titles if title not in {each.title for each in earlier})
-    dataset, report = build(layout, title, owner, options.side, options.colour, progress)
+    dataset, report = build(layout, title, owner, options, progress)
     side, _, channels = dataset.image_shape
     kept = Collection(
         name=f"own-{secrets.token_hex(12)}",

@@ -8,7 +8,7 @@ from models.config.experiment import MODELS, Experiment
 from models.lessons import reading
 from models.lessons.figures import Bars, Dots, Strips
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
-from models.lessons.trained import Trained, gain
+from models.lessons.trained import Trained, gain, gap
 from models.lessons.words import scores
 from models.words import show_interval
 
@@ -82,13 +82,10 @@ def cross_validated(*folds: Trained) -> Finding:
 def skewed(fair: Trained, run: Trained) -> Finding:
     later = run.plan.split.val.labels >= 5
     values = {"Digits 0 to 4": run.right[~later].mean(), "Digits 5 to 9": run.right[later].mean()}
-    text = f"It scores {scores(run)}."
-    return Finding(
-        text
-        if run.experiment == fair.experiment
-        else f"{text} With a fair split, it scores {fair.accuracy:.0%} on the unseen ones.",
-        [Bars("Validation accuracy", values, "Accuracy", top=1.1, chosen="Digits 5 to 9")],
-    )
+    words = f"It scores {scores(run)}."
+    if run.experiment != fair.experiment:
+        words += f" With a fair split, it scores {fair.accuracy:.0%} on the unseen ones."
+    return Finding(words, [Bars("Validation accuracy", values, "Accuracy", top=1.1, chosen="Digits 5 to 9")])
 
 
 def selection_bias(*candidates: Trained) -> float:
@@ -100,10 +97,10 @@ def selection_bias(*candidates: Trained) -> float:
 
 def best_of_many(*candidates: Trained) -> Finding:
     values = {f"Best of {count}": selection_bias(*candidates[:count]) for count in (2, 4, 8)}
-    gap = values["Best of 8"]
+    bias = values["Best of 8"]
     return Finding(
-        f"Averaged over 50 such contests, the winner of eight scores {abs(gap):.1f} points "
-        f"{'more' if gap > 0 else 'less'} on the images that chose it than on fresh ones. Choosing is a "
+        f"Averaged over 50 such contests, the winner of eight scores {abs(bias):.1f} points "
+        f"{'more' if bias > 0 else 'less'} on the images that chose it than on fresh ones. Choosing is a "
         "kind of training, and you can overfit the validation set with it.",
         [Bars("How much the winner’s score flatters it", values, "Points of accuracy", "+.1f")],
     )
@@ -174,12 +171,7 @@ model.evaluate(x[test], y[test])  # once, at the end
     reading=[reading.MODEL_SELECTION],
     playground=[DENSE],
     claims=[
-        Claim(
-            lambda run: 100 * (run.end.train_accuracy - run.accuracy),
-            [DENSE],
-            text="Training accuracy overstates validation accuracy",
-            above=10,
-        ),
+        Claim(gap, [DENSE], text="Training accuracy overstates validation accuracy", above=10),
         Claim(
             lambda run: 100 * np.std(in_sets_of(10, run)),
             [DENSE],

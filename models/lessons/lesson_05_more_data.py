@@ -8,7 +8,7 @@ from models.lessons.figures import Bars, Images, Lines
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import FEW_DIGITS
 from models.lessons.trained import Trained, gain
-from models.lessons.words import against, contrast, which_of_two, worth
+from models.lessons.words import against, resized, which_of_two, worth
 
 FEW = FEW_DIGITS.replace(epochs=30)
 COPIED, MORE, ENLARGED = FEW.replace(copies=4), FEW.replace(train_size=400), FEW.replace(resolution=40)
@@ -53,13 +53,6 @@ def learning_curve(*runs: Trained) -> Finding:
     )
 
 
-def enlarged(few: Trained, large: Trained) -> Finding:
-    return Finding(
-        f"{contrast(few, large).words} The network grew from {few.plan.parameters:,} parameters to "
-        f"{large.plan.parameters:,}, with the same 100 digits to learn from."
-    )
-
-
 LESSON = Lesson(
     number=5,
     title="More data",
@@ -98,7 +91,7 @@ LESSON = Lesson(
             "them.",
             "Enlarge to",
             against(
-                "28 pixels", FEW, {"40 pixels": ENLARGED, "56 pixels": FEW.replace(resolution=56)}, enlarged
+                "28 pixels", FEW, {"40 pixels": ENLARGED, "56 pixels": FEW.replace(resolution=56)}, resized
             ),
         ),
     ],

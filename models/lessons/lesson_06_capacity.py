@@ -4,8 +4,8 @@ from models.lessons import reading
 from models.lessons.figures import Bars
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import CLOTHES
-from models.lessons.trained import Trained, gain, loss_saved
-from models.lessons.words import ACCURACY_OPTIONS, against, contrast
+from models.lessons.trained import gain, loss_saved
+from models.lessons.words import ACCURACY_OPTIONS, against, resized
 from models.plan import plan
 
 BIG_HEAD, SMALL_HEAD, BOTTLENECK = (CLOTHES.replace(dense_width=units) for units in (256, 24, 2))
@@ -25,12 +25,6 @@ def parameters_by_layer(_: int) -> Finding:
         f"network’s {total:,} parameters.",
         [Bars("Where the parameters sit", counts, "Parameters", ",.0f", chosen="Dense layer")],
     )
-
-
-def resized(before: Trained, after: Trained) -> Finding:
-    found = contrast(before, after)
-    sizes = f"The parameters went from {before.plan.parameters:,} to {after.plan.parameters:,}."
-    return Finding(f"{sizes} {found.words}", answer=found.answer)
 
 
 LESSON = Lesson(

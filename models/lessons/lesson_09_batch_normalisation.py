@@ -4,7 +4,7 @@ from models.lessons import reading
 from models.lessons.figures import Lines
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import DEEP
-from models.lessons.trained import Trained, gain
+from models.lessons.trained import Trained, gain, gap
 from models.lessons.words import ACCURACY_OPTIONS, RISES, contrast, explained
 from models.network.base import Weighted
 from models.network.layers import BatchNorm
@@ -33,14 +33,7 @@ def layer_by_layer(plain: Trained, normed: Trained) -> Finding:
         "Measured after one epoch, on 100 digits. Spread is the standard deviation. By the last layer it is "
         f"{without:.3f} without batch norm, and {kept:.2f} with it. Where it is tiny, every digit looks "
         "nearly the same to the next layer.",
-        [
-            Lines(
-                "How much activations differ from image to image",
-                series,
-                "Spread",
-                "Layer",
-            )
-        ],
+        [Lines("How much activations differ from image to image", series, "Spread", "Layer")],
     )
 
 
@@ -102,11 +95,6 @@ layers.BatchNormalization(),
         Claim(gain, [DEEP, NORMED], text="Batch norm raises validation accuracy after ten epochs", above=5),
         Claim(gain, RATES["1"], text="It also does at a learning rate of 1", above=5),
         Claim(gain, [SHALLOW, RAW], text="Raw pixels lower validation accuracy", below=0),
-        Claim(
-            lambda run: 100 * (run.end.train_accuracy - run.accuracy),
-            [NORMED],
-            text="Batch norm still leaves a gap",
-            above=5,
-        ),
+        Claim(gap, [NORMED], text="Batch norm still leaves a gap", above=5),
     ],
 )

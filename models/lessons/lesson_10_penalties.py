@@ -24,6 +24,8 @@ CONSTRAINTS = {
     "Max norm 0.5": CLOTHES.replace(constraint="max-norm", max_norm=0.5),
     "Max norm 3": CLOTHES.replace(constraint="max-norm", max_norm=3),
 }
+NETWORKS = {"Lesson 9’s deep network": DEEP, "The overfitting network": CLOTHES}
+INITIALISERS = ["Glorot initialiser", "He initialiser"]
 
 
 def histogram(title: str, run: Trained) -> Histogram:
@@ -113,14 +115,8 @@ LESSON = Lesson(
             "helps training to start. It is no remedy for overfitting.",
             "Network",
             {
-                "Lesson 9’s deep network": View(
-                    contrast, [DEEP, HE], ["Glorot initialiser", "He initialiser"]
-                ),
-                "The overfitting network": View(
-                    contrast,
-                    [CLOTHES, CLOTHES.replace(initializer="he")],
-                    ["Glorot initialiser", "He initialiser"],
-                ),
+                name: View(contrast, [each, each.replace(initializer="he")], INITIALISERS)
+                for name, each in NETWORKS.items()
             },
         ),
     ],

@@ -42,10 +42,10 @@ def step_by_step(first: Trained, last: Trained, *between: Trained) -> Finding:
 def beside_more_data(first: Trained, last: Trained, more: Trained) -> Finding:
     runs = {"100 digits": first, "100 digits, five remedies": last, "400 digits, no remedy": more}
     values = {name: each.run.test_accuracy for name, each in runs.items()}
-    plain, cured, fed = values.values()
+    plain, remedied, larger = values.values()
     return Finding(
-        f"On images that chose nothing, the five remedies were worth {100 * (cured - plain):+.1f} points, "
-        f"and 300 more digits {100 * (fed - plain):+.1f}. You need not choose: they can be combined.",
+        f"On images that chose nothing, the five remedies were worth {100 * (remedied - plain):+.1f} points, "
+        f"and 300 more digits {100 * (larger - plain):+.1f}. You need not choose: they can be combined.",
         [Bars("Test accuracy", values, "Accuracy", ".1%", 1.1, "100 digits, five remedies")],
     )
 
@@ -98,7 +98,7 @@ A checklist for your own network:
     },
     code="""
 for seed in range(5):
-    for dropout in (0, 0.2):  # one change
+    for dropout in (0, 0.5):  # one change
         keras.utils.set_random_seed(seed)
         model = build_model(dropout)
         model.fit(x_train, y_train, epochs=60)

@@ -75,5 +75,10 @@ def gain(before: Trained, after: Trained) -> float:
     return 100 * (after.accuracy - before.accuracy)
 
 
+def gap(run: Trained) -> float:
+    """Training accuracy less validation accuracy, in points."""
+    return 100 * (run.end.train_accuracy - run.accuracy)
+
+
 def loss_saved(before: Trained, after: Trained) -> float:
     return before.loss - after.loss

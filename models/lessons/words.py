@@ -68,6 +68,12 @@ def contrast(before: Trained, after: Trained) -> Finding:
     )
 
 
+def resized(before: Trained, after: Trained) -> Finding:
+    found = contrast(before, after)
+    sizes = f"The parameters went from {before.plan.parameters:,} to {after.plan.parameters:,}."
+    return Finding(f"{sizes} {found.words}", answer=found.answer)
+
+
 def explained(answer: int, reason: str) -> Callable[[Trained, Trained], Finding]:
     """`contrast`, with a reason that is given only if the runs bear it out."""
 

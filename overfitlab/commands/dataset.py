@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from models.data import catalog
+from models.data.building import Options
 from models.data.collection import Collection
 from models.data.dataset import PART_NAMES
-from models.data.importing import Options, import_path
+from models.data.importing import import_path
 from models.data.limits import LARGEST_SIDE, SMALLEST_SIDE
 from overfitlab.output import counted_progress
 

@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 from models.data import building, catalog, collection, sources
+from models.data.building import Options
 from models.data.dataset import TEST, TRAIN, VALIDATION
 from models.data.duplicates import exact_groups
-from models.data.importing import Options, import_path, import_upload
+from models.data.importing import import_path, import_upload
 from models.data.partition import partition, splittable
 from models.errors import InputError
 from tests.drawn import blotches, pictures_in, saved, written, zipped

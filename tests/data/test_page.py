@@ -6,7 +6,8 @@ from streamlit.testing.v1 import AppTest
 from components.fix import download, importer
 from components.session import visitor
 from models.data import catalog
-from models.data.importing import Options, import_upload
+from models.data.building import Options
+from models.data.importing import import_upload
 from tests.drawn import pictures_in, written, zipped
 
 PAGE = Path(__file__).parents[2] / "pages/data.py"
