@@ -10,6 +10,7 @@ from models.export.own_pictures import pictures_of, prepared_pictures
 from models.network.calls import Call
 from models.plan import Plan
 from models.templates import literal, render
+from models.training.losses import Loss
 from models.training.stock import layer_calls, optimizer_call
 
 _LONGEST_CALL = 105  # characters, so that its line has at most 110
@@ -32,6 +33,7 @@ def script(plan: Plan, *, prepared: bool = False) -> str:
         layers=[_layer_code(call) for call in calls],
         has_batch_norm=any(call.path == "layers.BatchNormalization" for call in calls),
         optimizer=optimizer_call(experiment),
+        loss=Loss.of(experiment).keras_call(),
         **augment_context(experiment, plan.layers[0].shape),
     )
 

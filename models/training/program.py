@@ -11,6 +11,7 @@ from models.network.layers import Convolution, Dropout
 from models.plan import Plan
 from models.training import dropout, network
 from models.training.backend import ON_GPU, compiler, ops
+from models.training.losses import Loss
 from models.training.optimizers import RULES, Rates, constrain
 from models.training.speedups import optimized
 
@@ -33,9 +34,15 @@ class Hyperparameters(NamedTuple):
 
 class Program:
     def __init__(
-        self, layers: tuple[Layer, ...], optimizer: str, batch_size: int, raw_pixels: bool, halves: bool
+        self,
+        layers: tuple[Layer, ...],
+        loss: Loss,
+        optimizer: str,
+        batch_size: int,
+        raw_pixels: bool,
+        halves: bool,
     ) -> None:
-        self.layers, self.batch_size = layers, batch_size
+        self.layers, self.loss, self.batch_size = layers, loss, batch_size
         self.scale = 255.0 if raw_pixels else 1.0
         self._rule, self._optimizer_variables = RULES[optimizer]
         self._weighted = [layer for layer in layers if isinstance(layer, Weighted)]
@@ -91,7 +98,7 @@ class Program:
     ) -> tuple[Tensor, Tensor]:
         """The batch's mean loss, and what it adds to the epoch's totals."""
         logits = network.forward(self._training_stages, images, Pass(ops, weights, masks=masks))
-        losses = network.cross_entropy(logits, labels)
+        losses = self.loss.per_image(ops, logits, labels)
         correct = ops.cast(ops.equal(ops.argmax(logits, axis=1), labels), "float32")
         return ops.mean(losses), ops.stack([ops.sum(losses), ops.sum(correct)])
 
@@ -143,7 +150,7 @@ def program_for(plan: Plan) -> Program:
     flops = batch_size * sum(layer.flops for layer in layers if isinstance(layer, Convolution))
     last_batch = (plan.epoch_size - 1) % batch_size + 1  # a single image has no halves
     halves = flops > _HALVES_FROM_FLOPS and last_batch > 1 and bool(compiler.halved) and not ON_GPU
-    return _program(layers, optimizer, batch_size, experiment.raw_pixels, halves)
+    return _program(layers, Loss.of(experiment), optimizer, batch_size, experiment.raw_pixels, halves)
 
 
 _program = lru_cache(maxsize=24)(Program)

@@ -5,6 +5,7 @@ from typing import Any
 from models.config.experiment import Experiment
 from models.network.calls import Call
 from models.plan import Plan
+from models.training.losses import Loss
 
 
 def optimizer_call(experiment: Experiment) -> Call:
@@ -25,6 +26,6 @@ def layer_calls(plan: Plan) -> list[Call]:
 def stock_model(plan: Plan, keras: Any, **compile_options: Any) -> Any:
     """The compiled model, with the same starting weights as the trainer's."""
     model = keras.Sequential([call.build(keras) for call in layer_calls(plan)])
-    loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
+    loss = Loss.of(plan.experiment).keras_call().build(keras)
     model.compile(optimizer_call(plan.experiment).build(keras), loss, metrics=["accuracy"], **compile_options)
     return model
