@@ -1,25 +1,12 @@
 """This machine's addresses, read from its own list of interfaces: nothing is sent anywhere."""
 
 import ipaddress
+import re
 import socket
 
 import psutil
 
-_VIRTUAL = (
-    "br-",
-    "bridge",
-    "docker",
-    "lxc",
-    "tailscale",
-    "tap",
-    "tun",
-    "utun",
-    "vbox",
-    "veth",
-    "vir",
-    "vm",
-    "wg",
-)
+_VIRTUAL = re.compile("br-|bridge|docker|lxc|tailscale|tap|tun|utun|vbox|veth|vir|vm|wg", re.IGNORECASE)
 
 
 def is_loopback(host: str | None) -> bool:
@@ -34,7 +21,7 @@ def local_addresses() -> list[str]:
     """Where other devices may reach this one. Wi-Fi and cable come before containers and VPNs."""
     states = psutil.net_if_stats()
     found = [
-        (name.lower().startswith(_VIRTUAL), each.address.startswith("169.254."), each.address)
+        (bool(_VIRTUAL.match(name)), each.address.startswith("169.254."), each.address)
         for name, addresses in psutil.net_if_addrs().items()
         for each in addresses
         if each.family == socket.AF_INET and name in states and states[name].isup
