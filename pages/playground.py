@@ -27,6 +27,7 @@ def draw() -> None:
     show_run_panel(run, runs.run(baseline), printed=st.session_state.get("printed", False))
     with st.container(gap="xsmall"):
         runs.show_status()
+        runs.show_baseline_status(baseline)
         show_change(run, runs.run(baseline))
         show_verdict(run, state.try_next, "playground")
 
