@@ -67,7 +67,9 @@ class Plan:
 
     @property
     def step_seconds(self) -> float:
-        image = 3 * self.forward_seconds + self.activations[0] * 8e-9 * self.experiment.augmented
+        image = 3 * self.forward_seconds
+        if self.experiment.augmented:
+            image += self.activations[0] * 8e-9
         return min(self.experiment.batch_size, self.epoch_size) * image + self.parameters * 1.5e-9 + 1e-4
 
     @property

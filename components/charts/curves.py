@@ -73,7 +73,6 @@ def show_run_chart(
     baseline: Run | None = None,
     *,
     printed: bool = False,
-    at_least: float = 2.5,
     height: int = 300,
     large: bool = False,
 ) -> None:
@@ -93,7 +92,7 @@ def show_run_chart(
         },
         epochs=run.experiment.epochs,
         percent=metric == "accuracy",
-        at_least=at_least,
+        at_least=2.5,
         best=run.best.epoch if run.best and len(run.history) > 2 else None,
         best_label="lowest loss",
         evidence=diagnose_run(run).evidence if metric == "loss" and run.history and not run.active else None,

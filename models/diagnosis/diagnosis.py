@@ -32,7 +32,14 @@ def diagnose(history: History, experiment: Experiment | None = None) -> Diagnosi
 def diagnose_run(run: Run) -> Diagnosis:
     """The verdict on the weights that a run ended with, or has reached so far."""
     experiment = run.experiment
-    history = History.of_run(run, _classes(experiment), experiment.validation_images)
+    history = History(
+        loss=tuple(each.train_loss for each in run.history),
+        val_loss=tuple(each.val_loss for each in run.history),
+        accuracy=tuple(each.train_accuracy for each in run.history),
+        val_accuracy=tuple(each.val_accuracy for each in run.history),
+        classes=_classes(experiment),
+        val_size=experiment.validation_images,
+    )
     diagnosis = diagnose(history, experiment)
     if diagnosis.verdict == "diverged" or not run.history:
         return diagnosis

@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from models.results import Run
-
 Series = tuple[float | None, ...]  # one value for each epoch: None if not measured, nan if not a number
 
 
@@ -17,17 +15,6 @@ class History:
     classes: int = 0  # 0 if unknown
     val_size: int = 0  # 0 if unknown
     remarks: tuple[str, ...] = ()  # the choices that were made in reading it
-
-    @classmethod
-    def of_run(cls, run: Run, classes: int = 0, val_size: int = 0) -> "History":
-        return cls(
-            tuple(each.train_loss for each in run.history),
-            tuple(each.val_loss for each in run.history),
-            tuple(each.train_accuracy for each in run.history),
-            tuple(each.val_accuracy for each in run.history),
-            classes,
-            val_size,
-        )
 
     @property
     def epochs(self) -> int:

@@ -14,7 +14,7 @@ ACCURACY_OPTIONS = (
     "It stays within 5 points",
     "It rises by 5 points or more",
 )
-FALLS, STAYS, RISES = range(3)
+RISES = 2  # the last of them
 
 
 def moved(before: str, after: str) -> str:

@@ -46,12 +46,12 @@ class Pool:
                 self.cluster, self.problem = Cluster(self.address, self._on_event), ""
             workers = self.cluster.workers()
         except Exception as error:
-            where = (
-                f"The cluster at {self.address} cannot be reached"
-                if self.address
-                else "The workers did not start"
-            )
-            self.problem = str(error) if isinstance(error, InputError) else f"{where} ({error})."
+            if isinstance(error, InputError):
+                self.problem = str(error)
+            elif self.address:
+                self.problem = f"The cluster at {self.address} cannot be reached ({error})."
+            else:
+                self.problem = f"The workers did not start ({error})."
             self._retry_at, workers = time.monotonic() + _RETRY_SECONDS, set()
             self.close()
         with self._lock:

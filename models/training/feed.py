@@ -1,5 +1,6 @@
 """Each epoch's images as the network gets them: shuffled, scaled and transformed on the device."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
@@ -24,6 +25,7 @@ class Feed:
             # TensorFlow cannot gather bytes on a GPU. Half floats hold 0 to 255 exactly.
             self.images = ops.cast(ops.convert_to_tensor(self.images), "float16")
         self.labels = plan.split.train.labels.astype("int32")
+        self.count = len(self.labels) * plan.experiment.copies  # of the images that get a transform
 
     def order(self, epoch: int) -> np.ndarray:
         """Positions in the epoch's list of images: the training set, then each copy of it."""
@@ -32,8 +34,8 @@ class Feed:
     def pieces(self, epoch: int, size: int) -> Iterator[tuple[Tensor, Tensor]]:
         """The epoch's images, from 0 to 1, and their labels, `size` at a time."""
         experiment, shape = self.plan.experiment, self.plan.split.train.images.shape[1:]
-        order, count = self.order(epoch).astype("int32"), len(self.labels) * experiment.copies
-        arrays = epoch_draws(experiment, epoch, count, shape).arrays if experiment.augmented else {}
+        order = self.order(epoch).astype("int32")
+        arrays = epoch_draws(experiment, epoch, self.count, shape).arrays if experiment.augmented else {}
         for start in range(0, len(order), size):
             positions = order[start : start + size]
             images = self._transformed(positions, arrays) if arrays else self._plain(positions)
@@ -47,16 +49,13 @@ class Feed:
 
     def _transformed(self, positions: np.ndarray, arrays: dict[str, np.ndarray]) -> Tensor:
         experiment = self.plan.experiment
-        count, size = (
-            len(self.labels) * experiment.copies,
-            max(1, _TRANSFORM_VALUES // self.plan.activations[0]),
-        )
+        size = max(1, _TRANSFORM_VALUES // self.plan.activations[0])
         shapes = tuple((name, array.shape[1:]) for name, array in arrays.items())
         transform = _transform(experiment.fill, shapes, tuple(self.images.shape[1:]))
         chunks = []
-        for chunk in np.resize(positions, (-(-len(positions) // size), size)):
-            original = (chunk < count) & (experiment.augment_mode == "fixed")
-            drawn = {name: array[chunk % count] for name, array in arrays.items()}
+        for chunk in np.resize(positions, (math.ceil(len(positions) / size), size)):
+            original = (chunk < self.count) & (experiment.augment_mode == "fixed")
+            drawn = {name: array[chunk % self.count] for name, array in arrays.items()}
             chunks.append(transform(self._plain(chunk), drawn, original))
         return ops.concatenate(chunks)[: len(positions)]
 

@@ -1,5 +1,6 @@
 """Measuring one set of weights on the training, validation and test images."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -75,7 +76,7 @@ class Scorer:
         """The images and labels, placed on the device in even chunks of at most `size`."""
         images = np.concatenate([part.take(rows) for part, rows in sources])
         labels = np.concatenate([part.labels[rows] for part, rows in sources], dtype="int32")
-        count = -(-len(labels) // size)
+        count = math.ceil(len(labels) / size)
         pairs = zip(np.array_split(images, count), np.array_split(labels, count), strict=True)
         return [(ops.convert_to_tensor(x), ops.convert_to_tensor(y)) for x, y in pairs]
 

@@ -97,11 +97,9 @@ class Training:
     def _measure(self, number: int, state: TrainState) -> Epoch:
         experiment, measured = self.plan.experiment, self.scorer.measure(state.weights)
         train, val = measured.train, measured.val
-        penalty = (
-            float(self.program.penalty(state.weights, self.hyperparameters.penalty))
-            if experiment.l1 or experiment.l2
-            else 0
-        )
+        penalty = 0.0
+        if experiment.l1 or experiment.l2:
+            penalty = float(self.program.penalty(state.weights, self.hyperparameters.penalty))
         keras_loss, keras_accuracy = (np.asarray(state.totals) / self.plan.epoch_size).tolist()
         epoch = Epoch(
             number,
