@@ -71,6 +71,19 @@ def rows_with(*fields: str) -> alt.Chart:
     return alt.Chart().transform_filter(" && ".join(f"isValid(datum.{field})" for field in fields))
 
 
+def top_legend(offset: int = 6, **options: Any) -> alt.Legend:
+    return alt.Legend(title=None, orient="top", offset=offset, **options)
+
+
+def line_legend(symbol_size: int = 300, **options: Any) -> alt.Legend:
+    """Its symbols are strokes, long enough to show a dash."""
+    return top_legend(symbolType="stroke", symbolSize=symbol_size, symbolStrokeWidth=2.5, **options)
+
+
+def hover_over(key: str) -> alt.Parameter:
+    return alt.selection_point(name="hover", fields=[key], on="pointerover", clear="pointerout", empty=False)
+
+
 def inert(text: str) -> str:
     """Streamlit offers the data of tables and charts as CSV. This guard against formulas is invisible."""
     return defused(text, "\u2060")

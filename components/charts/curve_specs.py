@@ -8,9 +8,10 @@ from typing import Any
 
 import altair as alt
 
-from components.charts.chart import built_once, rows_with, spec_of
+from components.charts.chart import built_once, hover_over, line_legend, rows_with, spec_of
 
 BLUE, ORANGE, GREY = "#3b82d6", "#e0701a", "#7d8290"  # legible on the light theme and on the dark
+PURPLE, GREEN = "#9a62d6", "#2a9d8f"
 
 # Column → name in the legend, colour, dash and opacity.
 SERIES = {
@@ -18,8 +19,8 @@ SERIES = {
     "val": ("Validation", ORANGE, [1, 0], 1.0),
     "base_train": ("Baseline training", BLUE, [6, 3], 0.3),
     "base_val": ("Baseline validation", ORANGE, [1, 0], 0.35),
-    "printed_train": ("Keras’s training", "#9a62d6", [2, 2], 1.0),
-    "printed_val": ("Keras’s validation", "#2a9d8f", [8, 3, 2, 3], 1.0),
+    "printed_train": ("Keras’s training", PURPLE, [2, 2], 1.0),
+    "printed_val": ("Keras’s validation", GREEN, [8, 3, 2, 3], 1.0),
 }
 
 
@@ -44,17 +45,8 @@ def curve_spec(title: str, percent: bool, columns: tuple[str, ...], large: bool)
         return alt.Scale(domain=list(columns), range=list(values))
 
     labels = f"{dict(zip(columns, names, strict=True)) | {'base_val': 'Baseline'}}[datum.label]"
-    legend = alt.Legend(
-        title=None,
-        orient="top",
-        labelExpr=labels,
-        values=[column for column in columns if column != "base_train"],  # one entry explains "faint"
-        columns=3,
-        symbolType="stroke",
-        symbolSize=300,
-        symbolStrokeWidth=2.5,
-        offset=6,
-    )
+    listed = [column for column in columns if column != "base_train"]  # one entry explains "faint"
+    legend = line_legend(labelExpr=labels, values=listed, columns=3)
     faded = tuple(
         f"{colour}{round(255 * opacity):02x}" for colour, opacity in zip(colours, opacities, strict=True)
     )
@@ -65,9 +57,7 @@ def curve_spec(title: str, percent: bool, columns: tuple[str, ...], large: bool)
     )
     colour = alt.Color("series:N", scale=style(faded), legend=legend)
     span, best = rows_with("span_end"), rows_with("best")
-    hover = alt.selection_point(
-        name="hover", fields=["epoch"], on="pointerover", clear="pointerout", empty=False
-    )
+    hover = hover_over("epoch")
     layers = [
         rows_with("edge").mark_point(opacity=0).encode(x, y("edge")),
         span.mark_rect(color=GREY, opacity=0.1).encode(x, x2="span_end:Q"),

@@ -9,24 +9,13 @@ import altair as alt
 import numpy as np
 import pyarrow as pa
 
-from components.charts.chart import Chart, inert, rows_with, spec_of
-from components.charts.curve_specs import BLUE, ORANGE
+from components.charts.chart import Chart, hover_over, inert, line_legend, rows_with, spec_of
+from components.charts.curve_specs import BLUE, GREEN, GREY, ORANGE, PURPLE
 from models.compare.repeats import METRICS, Lines, Repeats
 
 Style = tuple[str, tuple[int, ...]]
 # Ten colours and seven dashes give 70 styles before one repeats.
-_COLOURS = (
-    ORANGE,
-    BLUE,
-    "#2a9d8f",
-    "#d6457f",
-    "#9a62d6",
-    "#a8931a",
-    "#7d8290",
-    "#1fa8c9",
-    "#a5684a",
-    "#5fa83a",
-)
+_COLOURS = (ORANGE, BLUE, GREEN, "#d6457f", PURPLE, "#a8931a", GREY, "#1fa8c9", "#a5684a", "#5fa83a")
 _DASHES = ((1, 0), (7, 3), (2, 2), (9, 3, 2, 3), (13, 4), (4, 4), (7, 2, 2, 2, 2, 2))
 _MOST_POINTS = 200  # on one line
 
@@ -107,17 +96,12 @@ def _chart(title: str, curves: list[tuple[str, Repeats, str, bool]]) -> Chart:
 def _spec(title: str, percent: bool, names: tuple[str, ...], with_legend: bool) -> dict[str, Any]:
     colours, dashes = zip(*map(style, range(len(names))), strict=True)
     label_width = min(220, 7 * max(map(len, names)))
-    legend = alt.Legend(
-        title=None,
-        orient="top",
+    legend = line_legend(
         columns=alt.ExprRef(f"max(1, floor(((containerSize()[0] || 680) - 50) / {label_width + 45}))"),
         labelLimit=label_width + 10,
-        symbolType="stroke",
-        symbolSize=500,
-        symbolStrokeWidth=2.5,
+        symbol_size=500,
         symbolOpacity=1,
         symbolLimit=0,
-        offset=6,
     )
     shown = legend if with_legend else None
     colour = alt.Color("name:N", scale=alt.Scale(domain=list(names), range=list(colours)), legend=shown)
@@ -130,9 +114,7 @@ def _spec(title: str, percent: bool, names: tuple[str, ...], with_legend: bool) 
             f"{column}:Q", title=title, axis=alt.Axis(format=".0%" if percent else "~g", tickCount=5)
         )
 
-    hover = alt.selection_point(
-        name="hover", fields=["name"], on="pointerover", clear="pointerout", empty=False
-    )
+    hover = hover_over("name")
     return spec_of(
         rows_with("edge").mark_point(opacity=0).encode(x, y("edge")),
         rows_with("low").mark_area(opacity=0.15).encode(x, y("low"), colour, y2="high:Q"),

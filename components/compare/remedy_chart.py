@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import pyarrow as pa
 
-from components.charts.chart import Chart, rows_with, spec_of
+from components.charts.chart import Chart, rows_with, spec_of, top_legend
 from components.charts.curve_specs import BLUE, GREY, ORANGE
 from models.compare.remedies import DOUBLED, PLAIN
 from models.compare.repeats import Lines, show_difference
@@ -47,7 +47,7 @@ def _spec() -> dict[str, Any]:
     y = alt.Y(
         "name:N", title=None, sort=order, axis=alt.Axis(labelLimit=170, labelFontSize=13, labelFlush=False)
     )
-    legend = alt.Legend(title=None, orient="top", offset=6, values=[_CLEAR, _CLOSE])
+    legend = top_legend(values=[_CLEAR, _CLOSE])
     colour = alt.Color(
         "kind:N", scale=alt.Scale(domain=list(_KINDS), range=[*_KINDS.values()]), legend=legend
     )

@@ -7,7 +7,7 @@ from typing import Any
 import altair as alt
 import pyarrow as pa
 
-from components.charts.chart import Chart, inert, rows_with, spec_of
+from components.charts.chart import Chart, inert, rows_with, spec_of, top_legend
 from components.charts.curve_specs import BLUE, GREY, ORANGE
 from models.compare.repeats import METRICS, Lines, Repeats, show_estimate
 from models.compare.sweep import Axis, Cell, Sweep
@@ -78,7 +78,7 @@ def _curve_spec(title: str, across: Scale, numeric: bool) -> dict[str, Any]:
         return alt.Scale(domain=["train", "val"], range=list(values))
 
     names = "{train: 'Training', val: 'Validation'}[datum.label]"
-    legend = alt.Legend(title=None, orient="top", labelExpr=names, offset=6)
+    legend = top_legend(labelExpr=names)
     colour = alt.Color("set:N", scale=style(BLUE, ORANGE), legend=legend)
     both = rows_with("x").transform_fold(["train", "val"], as_=["set", "value"])
     dash = alt.ExprRef("datum.set == 'train' ? [6, 3] : [1, 0]")

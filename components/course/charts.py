@@ -9,12 +9,13 @@ import altair as alt
 import numpy as np
 from PIL import Image
 
-from components.charts.curve_specs import BLUE, GREY, ORANGE
+from components.charts.chart import line_legend, top_legend
+from components.charts.curve_specs import BLUE, GREEN, GREY, ORANGE, PURPLE
 from components.widgets.previews import address
 from models.lessons.figures import Bars, Dots, Figure, Histogram, Lines, Plane, Strips, Units
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
-PURPLE, GREEN, RED = "#9a62d6", "#2a9d8f", "#d6405c"
+RED = "#d6405c"
 _FAMILIAR = {"Training": (BLUE, [6, 3]), "Validation": (ORANGE, [1, 0]), "Test": (GREEN, [1, 0])}
 _FAMILIAR["New points"] = _FAMILIAR["Validation"]
 _OTHERS = ((PURPLE, [2, 2]), (GREEN, [1, 0]), (GREY, [8, 3, 2, 3]), (RED, [6, 3]))
@@ -36,7 +37,7 @@ def _lines(figure: Lines, size: float) -> Chart:
     names, others = list(figure.series), iter(_OTHERS)
     colours, dashes = zip(*(_FAMILIAR.get(name) or next(others) for name in names), strict=True)
     few, percent = len(places) < 9, figure.top == 1
-    legend = _legend(symbolType="stroke", symbolSize=300, symbolStrokeWidth=2.5, symbolOpacity=1, columns=2)
+    legend = line_legend(labelLimit=300, symbolOpacity=1, columns=2)
     x = alt.X(
         "x:Q",
         title=figure.x,
@@ -133,12 +134,12 @@ def _strips(figure: Strips, size: float) -> Chart:
         for use, length in stretches:
             rows.append({"name": name, "use": use, "x": start, "end": (start := start + length)})
     uses = list(dict.fromkeys(str(row["use"]) for row in rows))
-    colours = [_FAMILIAR[use][0] for use in uses]
+    colours = alt.Scale(domain=uses, range=[_FAMILIAR[use][0] for use in uses])
     base = _rows(rows).encode(_names())
     return alt.layer(
         base.mark_bar(stroke="white", strokeWidth=1).encode(
             alt.X("x:Q", title=figure.x, axis=alt.Axis(tickCount=5)),
-            alt.Color("use:N", scale=alt.Scale(domain=uses, range=colours), legend=_legend()),
+            alt.Color("use:N", scale=colours, legend=top_legend(labelLimit=300)),
             x2="end:Q",
         ),
         base.transform_calculate(
@@ -208,10 +209,6 @@ def _rows(rows: Iterable[Mapping[str, Any]]) -> alt.Chart:
 
 def _names() -> alt.Y:
     return alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=300, labelOverlap=False))
-
-
-def _legend(**options: Any) -> alt.Legend:
-    return alt.Legend(title=None, orient="top", offset=6, labelLimit=300, **options)
 
 
 def _marks(marks: Mapping[str, float], size: float, low: bool = False) -> list[Chart]:
