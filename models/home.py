@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from models.errors import InputError
+
 FORMAT_VERSION = 1
 HOST = "host"  # the owner of whatever the person who started the app keeps or imports
 
@@ -17,6 +19,19 @@ def folder(name: str) -> Path:
 
     home = os.environ.get("OVERFITLAB_HOME") or platformdirs.user_data_dir("overfitlab", appauthor=False)
     return Path(home).expanduser().absolute() / f"v{FORMAT_VERSION}" / name
+
+
+@contextmanager
+def storing(what: str, place: Path) -> Iterator[None]:
+    """Hold a folder's lock, against other processes too. A disk's refusal becomes a message."""
+    from filelock import FileLock  # slow to import, and most commands keep nothing
+
+    try:
+        place.mkdir(parents=True, exist_ok=True)
+        with FileLock(place / "lock"):
+            yield
+    except OSError as error:
+        raise InputError(f"The {what} could not be stored: {error.strerror}.") from error
 
 
 @contextmanager

@@ -44,11 +44,8 @@ def remove(name: str, owner: str) -> None:
 def name_for(name_or_path: str) -> str:
     """The data set that a command line means. Never call this with text from a browser."""
     known = name_or_path in EMBEDDED or name_or_path in PUBLIC or collection.NAME.fullmatch(name_or_path)
-    if (
-        not known
-        and name_or_path
-        and (Path(name_or_path).name != name_or_path or Path(name_or_path).exists())
-    ):
+    path = Path(name_or_path)
+    if name_or_path and not known and (path.name != name_or_path or path.exists()):
         from models.data.importing import import_path  # Pillow is slow to import
 
         return import_path(name_or_path).name

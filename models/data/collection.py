@@ -10,7 +10,7 @@ from typing import NamedTuple
 from models.data.dataset import Dataset
 from models.data.limits import GUEST_BYTES, GUEST_COLLECTIONS, show_bytes
 from models.errors import InputError
-from models.home import HOST, atomic_write, folder
+from models.home import HOST, atomic_write, folder, storing
 
 NAME = re.compile(r"own-[0-9a-f]{24}")
 
@@ -86,27 +86,19 @@ def check_room(owner: str, needed: int) -> None:
 
 def keep(collection: Collection, dataset: Dataset, report: Report) -> None:
     """The record is written last: until it exists, the collection does not."""
-    from filelock import FileLock  # slow to import, and most commands keep nothing
-
     findings = json.dumps(vars(report)).encode()
-    try:
-        folder("collections").mkdir(parents=True, exist_ok=True)
-        with FileLock(folder("collections") / "lock"):
+    with storing("collection", folder("collections")):
+        _sweep()
+        check_room(collection.owner, dataset.images.nbytes + len(findings))
+        try:
+            with atomic_write(collection.data_path) as file:
+                dataset.write(file)
+            with atomic_write(_path(collection.name, "report")) as file:
+                file.write(findings)
+            with atomic_write(_path(collection.name, "json")) as file:
+                file.write(json.dumps(asdict(collection)).encode())
+        finally:
             _sweep()
-            check_room(collection.owner, dataset.images.nbytes + len(findings))
-            try:
-                with atomic_write(collection.data_path) as file:
-                    dataset.write(file)
-                for suffix, content in (
-                    ("report", findings),
-                    ("json", json.dumps(asdict(collection)).encode()),
-                ):
-                    with atomic_write(_path(collection.name, suffix)) as file:
-                        file.write(content)
-            finally:
-                _sweep()
-    except OSError as error:
-        raise InputError(f"The collection could not be stored: {error.strerror}.") from error
 
 
 def remove(name: str, owner: str) -> None:

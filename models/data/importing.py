@@ -99,8 +99,10 @@ def _import(source: _Source, owner: str, options: Options | None, progress: Prog
             f"The files unpack to {show_bytes(unpacked)}, and the limit is {show_bytes(source.max_bytes)}. "
             "Import a part of them, or smaller copies."
         )
-    kind = "npz" if is_npz(files) else "folder" if source.is_folder else "zip"
-    layout = array_layout(files) if kind == "npz" else folder_layout(files)
+    if is_npz(files):
+        kind, layout = "npz", array_layout(files)
+    else:
+        kind, layout = "folder" if source.is_folder else "zip", folder_layout(files)
     location = Path(source.location)
     stem = printable(location.name if source.is_folder else location.stem)[:60] or "Pictures"
     titles = (f"{stem} ({number})" if number > 1 else stem for number in count(1))

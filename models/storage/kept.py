@@ -13,7 +13,7 @@ from pathlib import Path
 
 from models.data import catalog
 from models.errors import InputError
-from models.home import HOST, atomic_write, folder
+from models.home import HOST, atomic_write, folder, storing
 from models.plan import plan
 from models.results import Details, Run
 from models.storage.run_file import DamagedRun, read_figures, read_run, write_run
@@ -110,16 +110,10 @@ def _version(path: Path) -> tuple[int, int, int] | None:
 
 @contextmanager
 def _writing(owner: str) -> Iterator[None]:
-    from filelock import FileLock  # slow to import, and most commands keep nothing
-
-    try:
-        _folder(owner).mkdir(parents=True, exist_ok=True)
-        with FileLock(_folder(owner) / "lock"):
-            for abandoned in _folder(owner).glob("*.partial"):
-                abandoned.unlink()
-            yield
-    except OSError as error:
-        raise InputError(f"The run could not be stored: {error.strerror}.") from error
+    with storing("run", _folder(owner)):
+        for abandoned in _folder(owner).glob("*.partial"):
+            abandoned.unlink()
+        yield
 
 
 def _free_name(owner: str, wanted: str, key: str) -> str:
