@@ -21,6 +21,7 @@ def main() -> None:
     st.set_page_config("Overfit Lab", str(ROOT / "components/assets/icon.svg"), layout="wide")
     st.logo(str(ROOT / "components/assets/logo.svg"), size="large")
     st.html(ROOT / "components/assets/contrast.css")
+    st.html(ROOT / "components/assets/history.html", unsafe_allow_javascript=True)
     pages = {
         "Experiment": [
             page("playground", "Playground", "tune"),

@@ -81,7 +81,7 @@ if now.sealed or not now.entries:
 else:
     shared, own = st.columns([2, 1] if on_stage else 2, gap="large")
     with own:
-        board.show_reckoning(now, large=on_stage)
+        board.show_test_result(now, large=on_stage)
 with shared:
     show_leaderboard()
 if now and not now.sealed:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from components.course.steps import train_ahead
+from components.session.address import follow_address
 from components.session.visitor import current_visitor
 from components.teach import stage
 from components.teach.readiness import show_readiness
@@ -12,14 +13,15 @@ from models.room.slides import TOPICS
 if not current_visitor().is_host:
     st.switch_page("pages/room.py")
 
-if not (slide := stage.current_slide()):
+place = follow_address("present", with_view=False, lesson="", step="", half="", on="")
+if not (slide := stage.current_slide(place)):
     st.title("Present", anchor=False)
     topics, readiness = st.columns([3, 2], gap="large")
     with topics:
         st.markdown("Choose where to start. Step with the arrow keys or a clicker, in a full-screen window.")
         grid = st.grid(2, min_column_width=240, gap="xsmall")
         for topic, title in TOPICS.items():
-            grid.button(title.replace(".", "\\."), width="stretch", on_click=stage.go_to, args=(topic,))
+            grid.button(title.replace(".", "\\."), width="stretch", on_click=stage.go_to, args=(place, topic))
     with readiness, st.card("Before the talk", height="content"):
         show_readiness()
     st.stop()
@@ -28,15 +30,17 @@ with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     title, detail = TOPICS[slide.topic], slide.heading
     if slide.kind == "control":
         title, detail = slide.heading, slide.position
-    st.markdown(f"##### {title}" + f" &ensp;:gray[{detail}]" * bool(detail), anchors=False, width="stretch")
+    if detail:
+        title += f" &ensp;:gray[{detail}]"
+    st.markdown(f"##### {title}", anchors=False, width="stretch")
     with st.container(
         horizontal=True, vertical_alignment="center", gap="xsmall", width=360, horizontal_alignment="right"
     ):
-        stage.show_navigation()
+        stage.show_navigation(place)
 
 with st.container(gap="xsmall"):
     if slide.kind == "switches":
-        stage.show_switches(slide)
+        stage.show_switches(place, slide)
     show_slide(slide, large=True)
 if slide.kind != "switches":
     train_ahead(slide.lesson)

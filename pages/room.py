@@ -51,6 +51,6 @@ if slide.position:
     st.markdown(f"**{slide.position}**")
 show_slide(slide, large=False)
 if st.button("Try it yourself", icon=":material/tune:", type="tertiary"):
-    open_in_playground(
-        *[with_switches(*slide.switches)] if slide.kind == "switches" else slide.lesson.playground
-    )
+    if slide.kind == "switches":
+        open_in_playground(with_switches(*slide.switches))
+    open_in_playground(*slide.lesson.playground)

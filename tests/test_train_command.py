@@ -50,3 +50,9 @@ def test_bad_input_exits_2_with_its_cause(flags, cause):
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_train_names_a_mark_whose_remedy_is_off():
+    done = overfitlab("train", *SMALL, "--layers", "conv 4 norm, pool dropout", "--dropout", "0.1")
+    assert done.returncode == 0
+    assert "marks for batch norm, which is switched off" in done.stderr

@@ -30,5 +30,10 @@ def show_change(run: Run, baseline: Run) -> None:
         st.markdown("**This run is the baseline.** Change something, and it stays behind as faint curves.")
         return
     listed = ", ".join(changes[:5]) + (f" and {len(changes) - 5} more" if len(changes) > 5 else "")
-    together = " All together:" if len(changes) > 1 and run.history and baseline.history else ""
-    st.markdown(f"**Against the baseline: {plain(listed)}.**{together} {what_it_did(baseline, run)}")
+    if baseline.state in ("stopped", "failed"):
+        st.markdown(f"**Changed: {plain(listed)}.** There is no finished baseline to compare with.")
+        return
+    effect = what_it_did(baseline, run)
+    if effect and len(changes) > 1:
+        effect = f"All together: {effect}"
+    st.markdown(f"**Against the baseline: {plain(listed)}.** {effect}")

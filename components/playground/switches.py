@@ -1,17 +1,29 @@
 """The playground's five controls."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
 import streamlit as st
 
-from components.session.state import change_experiment, current_experiment, set_experiment
+from components.session.state import (
+    baseline_experiment,
+    change_experiment,
+    current_experiment,
+    set_experiment,
+)
 from components.widgets.controls import bound, control
 from models.config.experiment import SETTINGS, Experiment
 from models.config.presets import PRESETS, preset_of, with_preset
-from models.config.scene import OPENING, PENALTIES, SWITCHES
+from models.config.remedies import REMEDIES, Remedy
+from models.config.scene import OPENING, PENALTIES
+from models.config.setting import Value
 from models.data.split import size_limits
+from models.network.marks import idle_marks, idle_marks_notice
 
 _SIZES = (20, 50, 100, 150, 300, 600, 1000, 2000, 3000, 5000, 10_000, 20_000, 50_000)
 _HIDDEN = {"label_visibility": "collapsed"}
 _SEGMENTS = {"required": True, "size": "small", "width": "stretch", "wrap": True, **_HIDDEN}
+_EITHER_PENALTY = replace(REMEDIES["l2"], name="Regularisation", alternatives=("l1",))
 
 
 def show_switches(experiment: Experiment) -> None:
@@ -21,100 +33,86 @@ def show_switches(experiment: Experiment) -> None:
             show(experiment)
 
 
-def _switch(label: str, on: bool, help: str, off: Experiment, turned_on: Experiment) -> None:
-    """A switch that comes back on with the values that it had."""
-    key = f"switch-{label}"
-    if on:
-        st.session_state[f"{key}-values"] = current_experiment().changes_from(off)
+def show_idle_marks(experiment: Experiment) -> None:
+    if idle := idle_marks(experiment):
+        usual = {name: value for remedy in idle for name, value in remedy.usual.items()}
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f":orange[:material/toggle_off:] {idle_marks_notice(idle)}", width="content")
+            label = "Turn it on" if len(idle) == 1 else "Turn them on"
+            st.button(label, on_click=change_experiment, kwargs=usual, size="small")
 
-    def flip(now_on: bool) -> None:
-        values = st.session_state.get(f"{key}-values") or turned_on.changes_from(off)
-        change_experiment(**(values if now_on else {name: getattr(off, name) for name in values}))
 
-    bound(st.toggle, f"**{label}**", on, flip, key)
-    st.caption(help)
+def _switch(
+    label: str, is_on: Callable[[Experiment], bool], on: Mapping[str, Value], off: Mapping[str, Value]
+) -> None:
+    """Either side comes back with the values that it last had, so that one flip undoes another."""
+
+    def flip(to_on: bool) -> None:
+        now, memory = current_experiment(), st.session_state.switch_memory
+        memory[label, not to_on] = {name: getattr(now, name) for name in off}
+        values = memory.get((label, to_on))
+        if not values or is_on(now.replace(**values)) != to_on:
+            values = on if to_on else off
+        change_experiment(**values)
+
+    bound(st.toggle, f"**{label}**", is_on(current_experiment()), flip, f"switch-{label}")
+
+
+def _remedy_switch(remedy: Remedy) -> None:
+    _switch(remedy.name, remedy.is_on, remedy.usual, remedy.off)
+    st.caption(remedy.explanation)
 
 
 def _dropout(experiment: Experiment) -> None:
-    off, on = experiment.replace(dropout=0), experiment.replace(**SWITCHES["Dropout"])
-    _switch("Dropout", experiment.dropout > 0, "Silences units at random.", off, on)
-    control(
-        SETTINGS["dropout"],
-        experiment.dropout,
-        lambda rate: change_experiment(dropout=rate),
-        "front-dropout",
-        **_HIDDEN,
-    )
+    def choose(rate: Value) -> None:
+        change_experiment(dropout=rate)
+
+    _remedy_switch(REMEDIES["dropout"])
+    control(SETTINGS["dropout"], experiment.dropout, choose, "front-dropout", **_HIDDEN)
 
 
-def _batch_norm(experiment: Experiment) -> None:
-    off, on = experiment.replace(batch_norm=False), experiment.replace(batch_norm=True)
-    _switch(
-        "Batch norm",
-        experiment.batch_norm,
-        "Rescales what each layer passes on, which steadies learning.",
-        off,
-        on,
-    )
+def _batch_norm(_: Experiment) -> None:
+    _remedy_switch(REMEDIES["batch_norm"])
 
 
 def _regularisation(experiment: Experiment) -> None:
-    kind = {(True, False): "L1", (False, True): "L2", (True, True): "Both"}.get(
-        (experiment.l1 > 0, experiment.l2 > 0)
-    )
-    off, on = experiment.replace(l1=0, l2=0), experiment.replace(**PENALTIES["L2"])
-    _switch("Regularisation", bool(kind), "Makes large weights costly.", off, on)
-
-    def choose(name: str) -> None:
+    def choose(kind: str) -> None:
         """A penalty that is already on keeps its strength."""
-        now = current_experiment()
-        change_experiment(**{n: usual and (getattr(now, n) or usual) for n, usual in PENALTIES[name].items()})
+        now, usual = current_experiment(), PENALTIES[kind]
+        change_experiment(**{n: usual[n] for n in usual if bool(usual[n]) != bool(getattr(now, n))})
 
+    _remedy_switch(_EITHER_PENALTY)
+    kinds = {(True, False): "L1", (False, True): "L2", (True, True): "Both"}
+    kind, options = kinds.get((experiment.l1 > 0, experiment.l2 > 0)), list(PENALTIES)
     bound(
-        st.segmented_control,
-        "Kind of penalty",
-        kind,
-        choose,
-        "front-penalty",
-        options=list(PENALTIES),
-        **_SEGMENTS,
+        st.segmented_control, "Kind of penalty", kind, choose, "front-penalty", options=options, **_SEGMENTS
     )
 
 
 def _training_size(experiment: Experiment) -> None:
-    most = size_limits(experiment)["train_size"]
-    less = min(OPENING.train_size, max(2, most // 4))
-    off, on = (experiment.replace(train_size=size) for size in (less, min(most, 4 * less)))
-    _switch(
-        "More data",
-        experiment.train_size > less,
-        f"Training-set size: {experiment.train_size:,} images.",
-        off,
-        on,
-    )
-    sizes = sorted(
-        {*(size for size in _SIZES if size < most), less, on.train_size, experiment.train_size, most}
-    )
+    size, most = experiment.train_size, size_limits(experiment)["train_size"]
+    less = min(OPENING.train_size, baseline_experiment().train_size, max(2, most // 4))
+    more = min(most, 4 * less)
+    _switch("More data", lambda each: each.train_size > less, {"train_size": more}, {"train_size": less})
+    st.caption(f"Training-set size: {size:,} images.")
     bound(
         st.select_slider,
         "Training-set size",
-        experiment.train_size,
-        lambda size: change_experiment(train_size=size),
+        size,
+        lambda chosen: change_experiment(train_size=chosen),
         "front-size",
-        options=sizes,
+        options=sorted({*(each for each in _SIZES if each < most), less, more, size, most}),
         format_func="{:,}".format,
         **_HIDDEN,
     )
 
 
 def _augmentation(experiment: Experiment) -> None:
-    off, on = with_preset(experiment, "none"), with_preset(experiment, "gentle")
-    _switch("Augmentation", experiment.augmented, "Turns, shifts and zooms images.", off, on)
-    preset = preset_of(experiment) if experiment.augmented else None
+    _remedy_switch(REMEDIES["augmentation"])
     bound(
         st.segmented_control,
         "How much",
-        preset,
+        preset_of(experiment) if experiment.augmented else None,
         lambda name: set_experiment(with_preset(current_experiment(), name)),
         "front-preset",
         options=list(PRESETS)[1:],

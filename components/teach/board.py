@@ -22,7 +22,7 @@ def show_table(now: Round, viewer: str, most: int | None = TOP) -> None:
     rows = []
     for index, each in enumerate(standings):
         if index < (most or len(standings)) or each.entry.owner == viewer:
-            name = plain(each.name) + " **(you)**" * (each.entry.owner == viewer)
+            name = f"{plain(each.name)} **(you)**" if each.entry.owner == viewer else plain(each.name)
             row = {"Place": str(each.place), "Name": name, "Validation": f"{each.entry.validation:.0%}"}
             if now.sealed:
                 rows.append(row | {"Tries": str(each.tries)})
@@ -55,11 +55,13 @@ def show_large_board(now: Round) -> None:
                 }
             )
     spec = _spec(now.sealed, st.context.theme.type == "dark")
-    alt_text = "The leaders by validation accuracy" + ", and their places on the test set" * (not now.sealed)
+    alt_text = (
+        f"The leaders by validation accuracy{'' if now.sealed else ', and their places on the test set'}"
+    )
     st.vega_lite_chart(pa.Table.from_pylist(rows), spec, height=470, alt=alt_text)
 
 
-def show_reckoning(now: Round, *, large: bool) -> None:
+def show_test_result(now: Round, *, large: bool) -> None:
     standings = now.standings()
     leaders = [each.entry for each in standings if each.place == 1]
     won = now.drop(leaders)
@@ -100,7 +102,9 @@ def _choosing(drop: Drop, entries: int) -> str:
 
 def _moved(standing: Standing) -> str:
     up = standing.place - standing.test_place
-    return "" if not up else f":green[▲{up}]" if up > 0 else f":red[▼{-up}]"
+    if up > 0:
+        return f":green[▲{up}]"
+    return f":red[▼{-up}]" if up < 0 else ""
 
 
 @cache

@@ -25,7 +25,7 @@ def show_invitation() -> None:
                 st.switch_page("pages/present.py")
             with st.popover("Manage", icon=":material/settings:"):
                 address = (
-                    st.selectbox("This computer’s address", addresses) if addresses[1:] else addresses[0]
+                    st.selectbox("This computer’s address", addresses) if len(addresses) > 1 else addresses[0]
                 )
                 st.code(sharing.join_link(address), None, wrap_lines=True)
                 st.button(

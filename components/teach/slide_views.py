@@ -94,5 +94,6 @@ def _show_switched(slide: Slide, large: bool) -> None:
             say(f"{headline(diagnosis)} &nbsp; {words} :gray[One seed.]", large)
         if large or not runs.finished:
             runs.show_status()
+        runs.show_baseline_status(OPENING)
 
     runs.live(draw)

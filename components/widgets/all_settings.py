@@ -82,7 +82,7 @@ def _change(name: str, value: Value) -> None:
 def _choose_classes(numbers: list[int]) -> None:
     """One class is no task, so the first choice brings a second with it."""
     if len(numbers) == 1:
-        numbers = [] if current_experiment().classes else [*numbers, int(numbers[0] == 0)]
+        numbers = [] if current_experiment().classes else [*numbers, 1 if numbers == [0] else 0]
     change_experiment(classes=" ".join(map(str, sorted(numbers))))
 
 

@@ -44,10 +44,10 @@ def bound(
 
     if widget.__name__ in ("selectbox", "radio"):
         options["index"] = None if value is None else list(options["options"]).index(value)
+    elif widget.__name__ in ("multiselect", "pills", "segmented_control"):
+        options["default"] = value
     else:
-        options[
-            "default" if widget.__name__ in ("multiselect", "pills", "segmented_control") else "value"
-        ] = value
+        options["value"] = value
     widget(label, key=shown.key, on_change=report, **options)
 
 

@@ -8,6 +8,7 @@ import time
 
 from models.diagnosis.diagnosis import diagnose_run
 from models.errors import InputError
+from models.network.marks import idle_marks, idle_marks_notice
 from models.plan import Plan, plan
 from models.results import Run
 from models.storage import cache
@@ -29,6 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     planned = plan(experiment_from(arguments))
+    if idle := idle_marks(planned.experiment):
+        print(idle_marks_notice(idle), file=sys.stderr)
     digest = planned.split.train.dataset.digest
     found = None if arguments.no_cache else cache.find(planned.experiment, digest, cache.known_engines())
     result = found or _train(planned, digest)

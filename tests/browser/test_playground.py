@@ -108,7 +108,7 @@ def test_clicks_made_before_the_servers_answers_arrive_undo_nothing(server, new_
     assert "dropout=0.05&batch_norm=1" in next_address()
 
 
-def test_back_undoes_a_choice_at_once(visit):
+def test_back_undoes_a_choice_at_once_and_keeps_the_pin(visit):
     page = visit(SMALL + "&epochs=2")
     flip(page, "Batch norm")
     expect(page.get_by_text("Against the baseline: batch norm on")).to_be_visible()
@@ -116,6 +116,41 @@ def test_back_undoes_a_choice_at_once(visit):
     expect(page.get_by_role("switch", name="**Batch norm**")).not_to_be_checked()
     page.go_forward()
     expect(page.get_by_role("switch", name="**Batch norm**")).to_be_checked()
+
+    page.get_by_role("button", name="Pin as baseline").click()
+    expect(page.get_by_text("This run is the baseline")).to_be_visible()
+    flip(page, "Dropout")
+    expect(page).to_have_url(re.compile("baseline.dropout=0"))
+    page.reload()
+    expect(page.get_by_text("Against the baseline: dropout 0 → 0.5.")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("This run is the baseline")).to_be_visible()
+    expect(page.get_by_role("switch", name="**Batch norm**")).to_be_checked()
+
+
+def test_one_click_is_one_step_of_the_history(visit):
+    page = visit("/studio" + SMALL[1:] + "&epochs=2&rotation=5.0")
+    button = page.get_by_role("button", name="Open in the playground")
+    expect(button).to_be_visible()
+    studio, steps = page.url, page.evaluate("history.length")
+    button.click()
+    expect(page.get_by_text("Against the baseline: rotation")).to_be_visible()
+    go_to(page, "Experiment", "Take it home")
+    expect(page).to_have_url(re.compile(r"/export\?v=1.*baseline"))
+    assert page.evaluate("history.length") == steps + 2
+    page.evaluate("history.go(-2)")
+    expect(button).to_be_visible()
+    expect(page).to_have_url(studio)
+
+
+def test_a_baseline_that_is_too_long_to_train_unasked_is_offered(visit):
+    page = visit(SMALL + "&epochs=2&baseline.epochs=2000&baseline.copies=10&baseline.dense_width=4096")
+    expect(page.get_by_text("There is no finished baseline")).to_be_visible()
+    page.get_by_role("button", name="Train the baseline").click()
+    expect(page.get_by_text(re.compile("Training the baseline: epoch [1-9]"))).to_be_visible()
+    page.get_by_role("button", name="Stop the baseline").click()
+    expect(page.get_by_text("The baseline stopped at epoch")).to_be_visible()
+    expect(page.get_by_text("Against the baseline")).to_have_count(0)
 
 
 def test_a_long_run_asks_first_survives_leaving_and_stops_in_both_tabs(visit):
