@@ -45,7 +45,7 @@ def experiment_from(arguments: argparse.Namespace, *, needs_data: bool = True) -
     from models.data import catalog
     from models.data.public import PUBLIC, stored_path
     from models.data.recipe_sizes import to_fit
-    from models.data.split import fitted
+    from models.data.split import clamp_sizes
 
     given = given_settings(arguments)
     if "dataset" in given and given["dataset"] not in PUBLIC:
@@ -59,7 +59,7 @@ def experiment_from(arguments: argparse.Namespace, *, needs_data: bool = True) -
             catalog.name_for(experiment.dataset)  # it may be in Keras's cache
         except InputError as error:
             raise InputError(f"{error}\nOr use an embedded set: --dataset fashion") from error
-    return (to_fit if arguments.recipe else fitted)(experiment).replace(**given)
+    return (to_fit if arguments.recipe else clamp_sizes)(experiment).replace(**given)
 
 
 def _recipe(arguments: argparse.Namespace, dataset: str) -> Experiment:

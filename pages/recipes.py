@@ -8,24 +8,19 @@ from components.playground.recipe_card import show_card
 from components.session.address import follow_address
 from components.session.visitor import current_visitor
 from components.text import plain
+from components.widgets.choices import choose_one, choose_tab
 from models.config.recipes import CIFAR, RECIPES
 from models.data import catalog
 
-choices = follow_address("recipes", with_view=False, **LADDER_CHOICES)
+choices = follow_address("recipes", with_view=False, data="", tab="", **LADDER_CHOICES)
 titles = catalog.available(current_visitor().id)
-if st.session_state.pop("recipes-fetched", None) or st.session_state.get("recipes-data") not in titles:
-    st.session_state["recipes-data"] = CIFAR if CIFAR in titles else "fashion"
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Classic recipes", anchor=False)
-    dataset = st.selectbox(
-        "Data set",
-        list(titles),
-        format_func=titles.__getitem__,
-        key="recipes-data",
-        persist_state="session",
-        label_visibility="collapsed",
-        width=220,
-    )
+    offered = sorted(titles, key=lambda name: (name != CIFAR, name != "fashion"))  # the first is the default
+    dataset = choose_one(
+        st.selectbox, "Data set", choices, "data", offered,
+        format_func=titles.get, label_visibility="collapsed", width=220,
+    )  # fmt: skip
 if dataset != CIFAR:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
@@ -33,9 +28,9 @@ if dataset != CIFAR:
             f"On *{plain(titles[dataset])}* their sizes and results differ from the published ones."
         )
         with st.container(width=300):
-            offer_download(CIFAR, on_ready=lambda name: st.session_state.update({"recipes-fetched": name}))
+            offer_download(CIFAR, on_ready=choices.setter("data"))
 
-gallery, ladder = st.tabs(["Gallery", "The ladder"], key="recipes-tab", on_change="rerun")
+gallery, ladder = choose_tab(choices, "tab", ["Gallery", "The ladder"])
 if gallery.open:
     with gallery:
         full_size = st.toggle(

@@ -29,7 +29,7 @@ def show_card(name: str, dataset: str, full_size: bool) -> None:
     except InputError as error:
         st.caption(f"It does not suit this data set. {plain(str(error))}")
         return
-    published = f"  \nPublished for its own data and size: {recipe.published}." * bool(recipe.published)
+    published = f"  \nPublished for its own data and size: {recipe.published}." if recipe.published else ""
     st.caption(f"{facts}: {duration(runner().time_scale * seconds)}.{published}")
     st.space("stretch")
     if st.button("Open in the playground", key=f"open-{name}", icon=":material/tune:"):
@@ -40,7 +40,9 @@ def show_card(name: str, dataset: str, full_size: bool) -> None:
 def _sized(name: str, dataset: str, full_size: bool, stage: int) -> tuple[Experiment, str, float]:
     experiment = to_fit(RECIPES[name].experiment(dataset=dataset, full_size=full_size, stage=stage))
     planned = plan(experiment)
-    epochs = "up to " * bool(experiment.patience) + count(experiment.epochs, "epoch")
+    epochs = count(experiment.epochs, "epoch")
+    if experiment.patience:
+        epochs = f"up to {epochs}"
     parameters = count(planned.parameters, "parameter")
     if name in LADDER and dataset != CIFAR:
         stated = sum(layer.parameters for layer in build_layers(experiment, (32, 32, 3), 10))

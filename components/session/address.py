@@ -13,7 +13,7 @@ from components.session.visitor import current_visitor
 from components.text import plain
 from models.config.links import from_query, to_query
 from models.data import catalog
-from models.data.split import fitted
+from models.data.split import clamp_sizes
 from models.errors import InputError
 
 T = TypeVar("T")
@@ -84,7 +84,7 @@ def _open(query: dict[str, str]) -> None:
     for linked in (view.experiment, view.baseline):
         if linked.dataset not in catalog.available(current_visitor().id):
             raise InputError(f"Its data set, {linked.dataset[:40]!r}, is not here. See the data sets page.")
-    if (smaller := fitted(view.experiment)) != view.experiment:
+    if (smaller := clamp_sizes(view.experiment)) != view.experiment:
         raise InputError(
             f"Its data set has only {smaller.train_size:,} training and {smaller.val_size:,} validation "
             "images to give."

@@ -12,7 +12,7 @@ from models.config.links import View
 from models.config.scene import OPENING, natural_baseline
 from models.config.setting import Value
 from models.data import catalog, collection
-from models.data.split import fitted
+from models.data.split import clamp_sizes
 from models.errors import InputError
 
 _OWN_TRAIN_SIZE = 1000  # all of a small collection, and a quick start on a large one
@@ -46,7 +46,7 @@ def change_experiment(**changes: Value) -> None:
     view = current_view()
     try:
         asked = view.experiment.replace(**{**view.wanted, **changes})
-        experiment = fitted(asked)
+        experiment = clamp_sizes(asked)
     except InputError as error:
         st.toast(plain(str(error)), icon=":material/error:", duration="long")
         return

@@ -9,7 +9,7 @@ from models.compare.findings import leaders, quoted
 from models.compare.repeats import Lines, Repeats, over_seeds, queued, show_difference
 from models.config.experiment import Experiment
 from models.config.remedies import Remedy, remedies_to_try, without_remedies
-from models.data.split import fitted, size_limits
+from models.data.split import clamp_sizes, size_limits
 from models.errors import InputError
 from models.plan import plan
 from models.words import mid_sentence
@@ -25,7 +25,7 @@ class Trial:
     @cached_property
     def plain(self) -> Experiment:
         """No remedy, on no more than half of the images that there are to train on."""
-        plain = fitted(without_remedies(self.experiment).replace(folds=1, fold=0))
+        plain = clamp_sizes(without_remedies(self.experiment).replace(folds=1, fold=0))
         half = size_limits(plain)["train_size"] // 2
         if half < 2:
             raise InputError(

@@ -2,16 +2,16 @@
 
 from models.config.experiment import Experiment
 from models.config.recipes import RECIPES
-from models.data.split import fitted
+from models.data.split import clamp_sizes
 
 
 def to_fit(experiment: Experiment) -> Experiment:
     """Cut the sizes down to the data. Where training falls short, validation takes an eighth at most."""
-    cut = fitted(experiment)
+    cut = clamp_sizes(experiment)
     if cut.train_size == experiment.train_size:
         return cut
     eighth = max(1, (cut.train_size + cut.val_size) // 8)
-    return fitted(experiment.replace(val_size=min(cut.val_size, eighth)))
+    return clamp_sizes(experiment.replace(val_size=min(cut.val_size, eighth)))
 
 
 def rung(name: str, dataset: str, train_size: int, most_epochs: int) -> Experiment:

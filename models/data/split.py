@@ -88,7 +88,7 @@ def size_limits(experiment: Experiment) -> dict[str, int]:
     return _Pools(experiment, catalog.load(experiment.dataset)).limits()
 
 
-def fitted(experiment: Experiment) -> Experiment:
+def clamp_sizes(experiment: Experiment) -> Experiment:
     """The experiment with its sizes cut down to what its data set holds."""
     limits = size_limits(experiment)
     return experiment.replace(**{name: min(getattr(experiment, name), most) for name, most in limits.items()})

@@ -5,7 +5,7 @@ from typing import Any
 
 from models.config.experiment import DEFAULT, SETTINGS, Experiment
 from models.config.remedies import REMEDIES, remedies_to_try
-from models.data.split import fitted
+from models.data.split import clamp_sizes
 from models.diagnosis.verdicts import Diagnosis
 from models.errors import InputError
 from models.plan import plan
@@ -24,7 +24,7 @@ def next_step(run: Run, diagnosis: Diagnosis) -> tuple[str, Experiment] | None:
         try:
             changed = run.experiment.replace(**changes)
             if "val_size" in changes:
-                changed = fitted(changed)
+                changed = clamp_sizes(changed)
             plan(changed)
         except InputError:
             continue

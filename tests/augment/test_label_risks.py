@@ -4,11 +4,11 @@ import pytest
 from models.augment.label_risks import label_risks
 from models.config.experiment import Experiment
 from models.config.presets import with_preset
-from models.data.split import fitted, split
+from models.data.split import clamp_sizes, split
 
 
 def risks(experiment):
-    parts = split(fitted(experiment))
+    parts = split(clamp_sizes(experiment))
     return label_risks(experiment, parts.train.images, parts.train.true_labels, parts.classes)
 
 
