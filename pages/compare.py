@@ -6,13 +6,14 @@ from components.charts.overlay import overlay_charts
 from components.compare.kept_list import show_kept, warn_of_damage
 from components.compare.results import show_results, unseal_button
 from components.compare.run_choice import choose_reference, choose_runs, include_newly_kept, offered_runs
+from components.compare.trial_controls import repeats_control
 from components.session.address import follow_address
 from components.session.runs import Runs
 from components.session.visitor import current_visitor
 from components.text import show_error
-from components.widgets.controls import bound
+from components.widgets.choices import choose_one
 from models.compare.findings import summary
-from models.compare.repeats import MOST_REPEATS, repeated, to_train, updated
+from models.compare.repeats import repeated, to_train, updated
 from models.errors import InputError
 from models.storage import kept
 
@@ -22,34 +23,19 @@ UNITS = {"Once": "", "Over seeds": "seed", "Over folds": "fold"}
 mine = kept.owned_by(current_visitor().id)
 include_newly_kept(mine)
 choices = follow_address("compare", runs="", reference="", repeat="Once", times="5", curves="Validation")
-repeat, curves = choices.one_of("repeat", UNITS), choices.one_of("curves", CURVES)
-times = choices.one_of("times", range(2, MOST_REPEATS + 1)) if UNITS[repeat] else 1
 
 st.title("Compare runs")
 warn_of_damage(mine)
 offered = offered_runs(mine)
 chosen = choose_runs(choices, offered)
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    bound(
-        st.segmented_control, "Train each", repeat, choices.setter("repeat"), "repeat",
-        options=UNITS, required=True,
+    repeat = choose_one(
+        st.segmented_control, "Train each", choices, "repeat", list(UNITS), required=True,
         help="A seed draws other images and starting weights. Folds cut the training images into parts, "
         "and validate on each in turn.",
     )  # fmt: skip
-    if UNITS[repeat]:
-        bound(
-            st.number_input, "How many", times, choices.setter("times"), "times",
-            min_value=2, max_value=MOST_REPEATS, width=130,
-        )  # fmt: skip
-    bound(
-        st.segmented_control,
-        "Curves",
-        curves,
-        choices.setter("curves"),
-        "curves",
-        options=CURVES,
-        required=True,
-    )
+    times = repeats_control("How many", choices, "times", least=2) if UNITS[repeat] else 1
+    curves = choose_one(st.segmented_control, "Curves", choices, "curves", list(CURVES), required=True)
     reference = choose_reference(choices, {key: offered[key][0] for key in chosen}) if chosen else ""
     if not mine:
         st.caption("Nothing is kept yet. Press **Keep** in the playground to add your own runs.", width=280)

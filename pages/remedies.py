@@ -4,7 +4,7 @@ import streamlit as st
 
 from components.compare.remedy_chart import remedy_chart
 from components.compare.results import offer_to_open, show_results
-from components.compare.trial_controls import described, seeds_control, show_base
+from components.compare.trial_controls import described, repeats_control, show_base
 from components.session import state
 from components.session.address import follow_address
 from components.session.runs import Runs
@@ -28,7 +28,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "remedies-data", options=list(titles), format_func=titles.get, width=240,
         help="Add your own pictures on the data sets page.",
     )  # fmt: skip
-    seeds = seeds_control(choices, least=2)
+    seeds = repeats_control("Seeds", choices, "seeds", least=2)
 trial = Trial(experiment, seeds)
 try:
     candidates = trial.first_round()

@@ -4,7 +4,7 @@ import streamlit as st
 
 from components.compare.results import offer_to_open, show_results
 from components.compare.sweep_charts import sweep_charts
-from components.compare.trial_controls import axis_control, described, seeds_control, show_base
+from components.compare.trial_controls import axis_control, described, repeats_control, show_base
 from components.session import state
 from components.session.address import follow_address
 from components.session.runs import Runs
@@ -22,7 +22,7 @@ base = state.current_experiment()
 st.title("Sweep a setting")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     varied = [axis_control(choices, base), axis_control(choices, base, second=True)]
-    seeds = seeds_control(choices, least=1)
+    seeds = repeats_control("Seeds", choices, "seeds", least=1)
 
 try:
     sweep = Sweep(base, tuple(Axis.parse(name, text) for name, text in varied if name), seeds)

@@ -1,11 +1,14 @@
 """The CIFAR-10 recipes, trained at one size and compared."""
 
+from functools import partial
+
 import streamlit as st
 
 from components.charts.overlay import overlay_charts
 from components.compare.results import show_results
 from components.session.address import Choices
 from components.session.runs import Runs
+from components.widgets.choices import choose_one
 from components.widgets.controls import bound
 from models.compare.findings import summary
 from models.compare.repeats import queued, to_train, updated
@@ -19,17 +22,11 @@ _EPOCHS = (2, 5, 10, 20, 40, 80)
 
 def show_ladder(choices: Choices, dataset: str) -> None:
     """`choices` has those of `LADDER_CHOICES`."""
-    size, epochs = choices.one_of("ladder_size", _SIZES), choices.one_of("ladder_epochs", _EPOCHS)
     chosen = choices.some_of("rungs", LADDER)
     with st.container(horizontal=True, gap="medium"):
-        bound(
-            st.select_slider, "Training images", size, choices.setter("ladder_size"), "ladder-size",
-            options=_SIZES, format_func="{:,}".format, width=220,
-        )  # fmt: skip
-        bound(
-            st.select_slider, "Epochs, at most", epochs, choices.setter("ladder_epochs"), "ladder-epochs",
-            options=_EPOCHS, width=220,
-        )  # fmt: skip
+        slider = partial(choose_one, st.select_slider, format_func="{:,}".format, width=220)
+        size = slider("Training images", choices, "ladder_size", _SIZES)
+        epochs = slider("Epochs, at most", choices, "ladder_epochs", _EPOCHS)
         bound(
             st.pills,
             "Rungs",

@@ -34,10 +34,12 @@ def show_results(
 
     `keyed` is for charts with a curve for each line: the table is then their key, with the settings too.
     """
-    for column, chart in zip(st.columns(len(charts)), charts, strict=True):
+    left, right = st.columns(2, vertical_alignment="center")
+    for column, chart in zip((left, right), charts, strict=False):
         with column:
             chart.show()
-    st.markdown(plain(finding))
+    place = right if len(charts) == 1 else st.container()
+    place.markdown(plain(finding))
     rows = comparison_rows(lines, reference, unsealed(), settings=keyed)
     _show_rows(rows, keyed)
     note = method(lines, bands=any(chart.banded for chart in charts))

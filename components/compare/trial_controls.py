@@ -14,14 +14,14 @@ from models.data import catalog
 from models.words import mid_sentence
 
 
-def seeds_control(choices: Choices, least: int) -> int:
-    seeds = choices.one_of("seeds", range(least, MOST_REPEATS + 1))
+def repeats_control(label: str, choices: Choices, name: str, least: int) -> int:
+    repeats = choices.one_of(name, range(least, MOST_REPEATS + 1))
     bound(
-        st.number_input, "Seeds", seeds, choices.setter("seeds"), f"seeds-from-{least}",
+        st.number_input, label, repeats, choices.setter(name), f"{name}-from-{least}",
         min_value=least, max_value=MOST_REPEATS, width=130,
-        help="Each seed draws other images and starting weights. More seeds tell smaller effects from noise.",
+        help="More repeats tell smaller effects from noise.",
     )  # fmt: skip
-    return seeds
+    return repeats
 
 
 def axis_control(choices: Choices, base: Experiment, second: bool = False) -> tuple[str, str]:

@@ -36,15 +36,6 @@ def over_folds(experiment: Experiment, count: int) -> list[Experiment]:
     return [experiment.replace(folds=count, fold=fold) for fold in range(count)]
 
 
-def obstacle(experiment: Experiment) -> str:
-    """Why the experiment cannot be trained, if it cannot."""
-    try:
-        plan(experiment)
-    except InputError as error:
-        return str(error)
-    return ""
-
-
 @dataclass(frozen=True)
 class Repeats:
     runs: tuple[Run, ...]
@@ -100,7 +91,7 @@ class Repeats:
         return "Waiting" if "queued" in states else "Not trained"
 
     def values(self, metric: str) -> list[float]:
-        return [_value(run, metric) for run in self.scored]
+        return [getattr(run if metric == "test_accuracy" else run.outcome, metric) for run in self.scored]
 
     def estimate(self, metric: str) -> Estimate | None:
         return self._estimate(self.values(metric), metric)
@@ -164,10 +155,12 @@ def repeated(runs: Mapping[str, Run], unit: str = "", count: int = 1, reference:
         if unit:
             start = run.experiment.replace(seed=runs[reference].experiment.seed)
             wanted = over_seeds(start, count) if unit == "seed" else over_folds(start, count)
-        if (unit or run.active) and (reason := obstacle(wanted[0])):
-            repeats = [Run(each, "failed", message=reason) for each in wanted]
-        else:
-            repeats = [run if each == run.experiment else Run(each) for each in wanted]
+        repeats = [run if each == run.experiment else Run(each) for each in wanted]
+        try:
+            if unit or run.active:  # a kept run can be shown without its data set, but not repeated
+                plan(wanted[0])
+        except InputError as error:
+            repeats = [Run(each, "failed", message=str(error)) for each in wanted]
         lines[name] = Repeats(tuple(repeats), run.experiment)
     return lines
 
@@ -203,10 +196,6 @@ def show_difference(found: Estimate | None) -> str:
     if math.isinf(found.margin):
         return f"{100 * found.mean:+z.1f} points, one run each".replace("-", "−")
     return f"{show_change(found)}, {found.verdict}" if found.within_noise else show_change(found)
-
-
-def _value(run: Run, metric: str) -> float:
-    return getattr(run if metric.startswith("test") else run.outcome, metric)
 
 
 @lru_cache(maxsize=1024)

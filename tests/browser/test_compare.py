@@ -19,6 +19,16 @@ def downloaded(page, name):
     return Path(download.value.path()).read_text("utf-8-sig")
 
 
+def open_the_best_and_go_back(page):
+    address, entries = page.url, page.evaluate("history.length")
+    press(page, re.compile("Open .* in the playground"))
+    expect(page.get_by_role("button", name="Keep")).to_be_enabled()
+    assert page.evaluate("history.length") == entries + 1
+    page.go_back()
+    expect(page.get_by_role("button", name="in the playground")).to_be_visible()
+    assert page.url == address
+
+
 def test_a_kept_run_is_compared_over_seeds_and_taken_home(visit):
     page = visit(f"/{TINY}")
     press(page, "Keep")
@@ -44,7 +54,7 @@ def test_a_kept_run_is_compared_over_seeds_and_taken_home(visit):
     expect(page.get_by_role("button", name="1 peek so far")).to_be_visible()
 
 
-def test_a_sweep_fills_in_around_an_impossible_cell_and_survives_a_reload(visit):
+def test_a_sweep_fills_in_around_an_impossible_cell_and_survives_reload_and_back(visit):
     page = visit(f"/sweep{TINY}&vary=train_size&seeds=2")
     page.get_by_label("Values of training images", exact=True).fill("40, 80, 99999")
     page.keyboard.press("Enter")
@@ -56,12 +66,28 @@ def test_a_sweep_fills_in_around_an_impossible_cell_and_survives_a_reload(visit)
     expect(page.get_by_text("Cached: trained earlier")).to_be_visible()
     expect(finding).to_have_text(text)
     expect(page.locator("svg.marks text", has_text="impossible")).to_have_count(2)
+    open_the_best_and_go_back(page)
+    expect(finding).to_have_text(text)
+
+
+def test_downloads_during_training_hold_the_runs_as_far_as_they_have_come(visit):
+    page = visit(f"/sweep{TINY.replace('epochs=4', 'epochs=2000')}&vary=dropout&values=0.1,0.3&seeds=20")
+    press(page, TRAIN)
+    page.get_by_test_id("stPopoverButton").click()
+    first = len(downloaded(page, "History (CSV)").splitlines())
+    assert "<svg" in downloaded(page, "Report (HTML)")
+    assert 1 < first < len(downloaded(page, "History (CSV)").splitlines())
+    page.keyboard.press("Escape")
+    press(page, "Stop")
 
 
 def test_remedies_are_ranked_before_one_test_score_is_unsealed(visit):
     page = visit(f"/remedies{TINY}&seeds=2")
     press(page, TRAIN)
-    expect(page.get_by_text("Twice the data gives")).to_be_visible(timeout=120_000)
+    finding = page.get_by_text("Twice the data gives")
+    text = finding.inner_text(timeout=120_000)
+    open_the_best_and_go_back(page)
+    expect(finding).to_have_text(text)
     expect(page.get_by_text("Test accuracy")).to_have_count(0)
     press(page, "Unseal the test score")
     expect(page.get_by_text("1 peek so far")).to_contain_text("Test accuracy")
