@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components.compare.downloads import offer_run
-from components.playground.trained_run import choose_run, follow_run_address, run_options, trained
+from components.playground.trained_run import run_page, trained
 from components.server.services import runner
 from components.text import show_error
 from models.data import collection
@@ -15,10 +15,7 @@ from models.scheduling import tasks
 
 DOWNLOAD: dict = {"icon": ":material/download:", "on_click": "ignore"}
 
-choices = follow_run_address()
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Take it home", anchor=False)
-    chosen = choose_run(run_options(), choices, label_visibility="collapsed")
+*_, chosen = run_page("Take it home")
 try:
     planned = plan(chosen.experiment)
 except InputError as error:
@@ -33,13 +30,12 @@ with code_column:
         "This experiment in plain Keras, with no need for Overfit Lab. It draws its own random numbers, so "
         "its result differs from the app’s as another seed’s would."
     )
-    prepared, own = False, collection.find(chosen.experiment.dataset)
+    own = collection.find(chosen.experiment.dataset)
+    prepared = own is not None
     with st.container(horizontal=True, vertical_alignment="center"):
         buttons = st.container(horizontal=True, width="content")
-        if own:
-            prepared = not pictures_of(own, dataset).original or st.toggle(
-                "Use a resized copy of my pictures"
-            )
+        if own and pictures_of(own, dataset).original:
+            prepared = st.toggle("Use a resized copy of my pictures")
     code = script(planned, prepared=prepared)
     buttons.download_button("train.py", code, "train.py", "text/x-python", type="primary", **DOWNLOAD)
     if prepared:

@@ -5,23 +5,12 @@ import streamlit as st
 from components.playground.inside_answers import show_confidence, show_mistakes, show_wrong_labels
 from components.playground.inside_layers import show_feature_maps, show_weights
 from components.playground.inside_picture import show_own_picture
-from components.playground.trained_run import (
-    BASELINE,
-    CURRENT,
-    choose_run,
-    follow_run_address,
-    run_options,
-    trained,
-)
+from components.playground.trained_run import BASELINE, CURRENT, run_page, trained
 from components.text import show_error
 from components.widgets.choices import choose_tab
 from models.errors import InputError
 
-choices, offered = follow_run_address(), run_options()
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Look inside", anchor=False)
-    chosen = choose_run(offered, choices, label_visibility="collapsed")
-
+choices, offered, chosen = run_page("Look inside")
 mistakes, confidence, wrong_labels, weights, maps, picture = tabs = choose_tab(
     choices, "tab", ["Mistakes", "Confidence", "Wrong labels", "Weights", "Filters and maps", "Your picture"]
 )

@@ -1,6 +1,7 @@
 """Choosing the picture that the studio transforms."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -49,7 +50,8 @@ def choose_picture(experiment: Experiment, choices: Choices) -> Source | None:
             st.selectbox, "Photo", choices, "photo", list(CREDITS), format_func=str.capitalize, width=150
         )
         return _shrunk(read_picture(sample_path(name).read_bytes()), CREDITS[name], choices)
-    return _uploaded_photo(choices)
+    upload = uploaded_picture("studio-upload", width=270)
+    return _shrunk(*upload, choices) if upload else None
 
 
 def _training_image(experiment: Experiment, choices: Choices) -> Source:
@@ -64,21 +66,20 @@ def _training_image(experiment: Experiment, choices: Choices) -> Source:
     return Source(parts.train.take(slice(row, row + 1))[0], f"Training image {row + 1}: {label}", parts)
 
 
-def _uploaded_photo(choices: Choices) -> Source | None:
-    """The last upload, which stays in this session's memory alone."""
+def uploaded_picture(key: str, **options: Any) -> tuple[Image.Image, str] | None:
+    """The last upload and its name, which stay in this session's memory alone, under `key`."""
     file = st.file_uploader(
         "Your picture",
-        help="JPEG, PNG, HEIC, WebP, AVIF, TIFF and more.",
-        width=270,
+        help="JPEG, PNG, HEIC, WebP, AVIF, TIFF and more. It is kept in memory only, for this visit.",
         max_upload_size=current_visitor().upload_megabytes,
-        on_change=lambda: st.session_state.pop("studio_upload", None),
+        on_change=lambda: st.session_state.pop(key, None),
+        **options,
     )
-    if file and "studio_upload" not in st.session_state:
-        st.session_state.studio_upload = read_picture(file.getvalue(), longest_side=LONGEST_SIDE), file.name
-    if "studio_upload" not in st.session_state:
-        return None
-    photo, name = st.session_state.studio_upload
-    return _shrunk(photo, name, choices)
+    if file and key not in st.session_state:
+        st.session_state[key] = read_picture(file.getvalue(), longest_side=LONGEST_SIDE), file.name
+    if not file and key in st.session_state:  # the uploader forgets its file when the page is left
+        st.button("Forget my picture", on_click=lambda: st.session_state.pop(key, None))
+    return st.session_state.get(key)
 
 
 def _shrunk(photo: Image.Image, about: str, choices: Choices) -> Source:

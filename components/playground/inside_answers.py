@@ -1,5 +1,7 @@
 """The inside views of a network's answers: mistakes, confidence, and wrong labels."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -79,13 +81,9 @@ def show_confidence(net: Trained) -> None:
             f"validation images, where {val.overall(val.accuracy):.1%} are."
         )
         steps = [
-            {
-                "series": name,
-                "edge": band / BINS,
-                "share": each.counts[min(band, BINS - 1)] / each.counts.sum(),
-            }
+            {"series": name, "edge": band / BINS, "share": images / each.counts.sum()}
             for name, each in found.items()
-            for band in range(BINS + 1)
+            for band, images in enumerate([*each.counts, each.counts[-1]])  # the last step needs an end
         ]
         alt = "Histogram of confidence on training and validation images"
         st.vega_lite_chart(pd.DataFrame(steps), confidence_spec(), height=380, alt=alt)
@@ -94,17 +92,8 @@ def show_confidence(net: Trained) -> None:
             "**Should it be?** On the diagonal, confidence means what it says; below it, the network is too "
             f"sure. On validation images it is off by {100 * val.error:.1f} points on average."
         )
-        points = pd.concat(
-            pd.DataFrame(
-                {
-                    "series": name,
-                    "confidence": each.confidence,
-                    "accuracy": each.accuracy,
-                    "images": each.counts,
-                }
-            ).dropna()
-            for name, each in found.items()
-        )
+        points = pd.concat(pd.DataFrame(asdict(each)).assign(series=name) for name, each in found.items())
+        points = points.rename(columns={"counts": "images"}).dropna()
         st.vega_lite_chart(points, calibration_spec(), height=380, alt="Accuracy against confidence")
         st.caption("A larger dot stands for more images. The smallest dots are mostly chance.")
 

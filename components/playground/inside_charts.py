@@ -22,9 +22,9 @@ _MEMORISATION = {
 }
 
 
-def show_gallery(pictures: np.ndarray, captions: Sequence[Sequence[str]], columns: int = 6) -> None:
+def show_gallery(pictures: np.ndarray, captions: Sequence[Sequence[str]]) -> None:
     """Pictures with a few lines of plain text under each."""
-    with st.grid(columns, min_column_width=84, gap="xsmall"):
+    with st.grid(6, min_column_width=84, gap="xsmall"):
         for picture, lines in zip(pictures, captions, strict=True):
             show_picture(picture, ", ".join(lines), _TILE, "  \n".join(map(plain, lines)))
 
@@ -70,7 +70,7 @@ def show_memorisation_chart(found: Memorisation, run: Run) -> None:
     )
 
 
-def show_memorised_pictures(found: Memorisation, sets: Split, count: int = 12, columns: int = 6) -> None:
+def show_memorised_pictures(found: Memorisation, sets: Split, count: int = 12) -> None:
     """Memorised wrong labels, evenly spaced from the first to be memorised to the last."""
     in_turn = [each for each in np.argsort(found.since, kind="stable") if found.since[each]]
     chosen = [in_turn[at] for at in np.linspace(0, len(in_turn) - 1, min(count, len(in_turn))).astype(int)]
@@ -79,4 +79,4 @@ def show_memorised_pictures(found: Memorisation, sets: Split, count: int = 12, c
         [f"is {names[train.true_labels[row]]}", f"told {names[train.labels[row]]}", f"from epoch {since}"]
         for row, since in zip(rows, found.since[chosen], strict=True)
     ]
-    show_gallery(train.take(rows), captions, columns)
+    show_gallery(train.take(rows), captions)

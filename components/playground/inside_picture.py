@@ -3,11 +3,11 @@
 import numpy as np
 import streamlit as st
 
+from components.augment.picture_source import uploaded_picture
 from components.playground.trained_run import RunOption, Trained, choose_run, trained
 from components.session.address import Choices
 from components.session.probing import probe
 from components.session.state import current_experiment
-from components.session.visitor import current_visitor
 from components.text import plain
 from components.widgets.choices import choose_row
 from components.widgets.controls import bound, control
@@ -18,7 +18,7 @@ from models.augment.draws import ON_OR_OFF, Draws, applicable, draw, sweep
 from models.compare.change import what_changed
 from models.config.experiment import SETTINGS, Experiment
 from models.config.presets import with_preset
-from models.data.pictures import fit_picture, read_picture
+from models.data.pictures import fit_picture
 from models.errors import InputError
 from models.inspection.own_picture import like_the_examples, on_black, resized
 from models.words import percent
@@ -26,7 +26,6 @@ from models.words import percent
 _TILES = 10
 _EXAMPLES = 100
 _RANDOM = "random"
-_UPLOAD = "inside-upload"
 _AMOUNTS = {"rotation": 45.0, "crop": 4}  # to start from; other transforms start at half their range
 
 
@@ -37,7 +36,7 @@ def show_own_picture(net: Trained, offered: dict[str, RunOption], choices: Choic
         picture = _choose_picture(net, choices)
     with panels:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            other = choose_run(_companions(experiment, offered), choices, "beside", "Beside it", width=250)
+            other = choose_run("Beside it", choices, "beside", _companions(experiment, offered), width=250)
             draws = _choose_transform(studio, picture.shape, choices)
         changes = ", ".join(what_changed(experiment, other.experiment))
         left, right = st.columns(2, border=True)
@@ -62,25 +61,17 @@ def _companions(experiment: Experiment, offered: dict[str, RunOption]) -> dict[s
         for key, each in offered.items()
         if each.experiment != experiment and (each.experiment.dataset, each.experiment.classes) == task
     }
-    name = f"The same, {'without' if experiment.augmented else 'with'} augmentation"
-    return found | {
-        "twin": RunOption(name, with_preset(experiment, "none" if experiment.augmented else "gentle"))
-    }
+    if experiment.augmented:
+        return found | {"twin": RunOption("The same, without augmentation", with_preset(experiment, "none"))}
+    return found | {"twin": RunOption("The same, with augmentation", with_preset(experiment, "gentle"))}
 
 
 def _choose_picture(net: Trained, choices: Choices) -> np.ndarray:
-    """At the data set's own size. An upload stays in this session's memory alone."""
+    """At the data set's own size."""
     sets, dataset = net.plan.split, net.plan.split.val.dataset
-    file = st.file_uploader(
-        "Your picture",
-        help="JPEG, PNG, HEIC, WebP and more. It is kept in memory only, for this visit.",
-        max_upload_size=current_visitor().upload_megabytes,
-        on_change=lambda: st.session_state.pop(_UPLOAD, None),
-    )
-    if file and _UPLOAD not in st.session_state:
-        st.session_state[_UPLOAD] = read_picture(file.getvalue(), longest_side=512)
     examples = dataset.images[sets.train.indices[:_EXAMPLES]]
-    if (upload := st.session_state.get(_UPLOAD)) is None:
+    upload, _ = uploaded_picture("inside-upload") or (None, "")
+    if upload is None:
         row = choose_row("Or a validation image", choices, "image", len(sets.val))
         picture = dataset.images[sets.val.indices[row]]
     elif on_black(examples) and st.toggle(
@@ -93,8 +84,6 @@ def _choose_picture(net: Trained, choices: Choices) -> np.ndarray:
         picture = fit_picture(upload, dataset.image_shape)
     with st.container(width=140):
         show_picture(picture, "The picture as the networks get it", 140, "What they get")
-    if upload is not None and not file:
-        st.button("Forget my picture", on_click=lambda: st.session_state.pop(_UPLOAD, None))
     return picture
 
 
@@ -128,16 +117,15 @@ def _show_answers(net: Trained, picture: np.ndarray, draws: Draws, fill: str) ->
     pictures = [picture, *to_bytes(apply(np, copies, draws.arrays, fill))]
     images = np.array([resized(each, net.plan.layers[0].shape) for each in pictures])
     untouched, *answers = probe(net.plan, net.details.weights, images)["probabilities"]
-    held = sum(answer.argmax() == untouched.argmax() for answer in answers)
+    first = untouched.argmax()
+    held = sum(answer.argmax() == first for answer in answers)
     st.markdown(
-        f"Says **{plain(names[untouched.argmax()])}**, {percent(untouched.max())} sure, "
+        f"Says **{plain(names[first])}**, {percent(untouched.max())} sure, "
         f"and holds to it in {held} of {draws.count}."
     )
     with st.grid(5, min_column_width=56, gap="xsmall"):
         for index, answer in enumerate(answers):
             said, done = names[answer.argmax()], ", ".join(draws.describe(index)) or "unchanged"
-            shown = (
-                plain(said) if answer.argmax() == untouched.argmax() else f":orange[**now {plain(said)}**]"
-            )
+            shown = plain(said) if answer.argmax() == first else f":orange[**now {plain(said)}**]"
             caption = f"{shown}  \n{percent(answer.max())}"
             show_picture(pictures[index + 1], f"{done}: says {said}", 84, caption)

@@ -1,7 +1,7 @@
 """The Altair specifications of the inside views' charts. Each is built once, without its data."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import altair as alt
 
@@ -18,21 +18,9 @@ _SETS = ("Validation", "Training")
 @lru_cache(maxsize=32)
 def histogram_spec(names: tuple[str, ...]) -> Spec:
     """Rows have `series`, `weight` and `share`."""
-    chart = alt.Chart().encode(
-        alt.X(
-            "weight:Q", title="Weight", axis=alt.Axis(format="~g", tickCount=4), scale=alt.Scale(nice=False)
-        ),
-        alt.Y(
-            "share:Q",
-            title="Share (square-root scale)",
-            axis=alt.Axis(format="~%", values=[0, 0.01, 0.05, 0.1, 0.25, 0.5, 1]),
-            scale=alt.Scale(type="sqrt"),
-            stack=None,
-        ),
-    )
-    colour, dash = _styles(names)
-    area = chart.mark_area(interpolate="step", opacity=0.15).encode(colour)
-    return spec_of(area, chart.mark_line(interpolate="step").encode(colour, dash))
+    x = alt.X("weight:Q", title="Weight").axis(format="~g", tickCount=4).scale(nice=False)
+    y = alt.Y("share:Q", title="Share (square-root scale)").scale(type="sqrt")
+    return _steps(x, y.axis(format="~%", values=[0, 0.01, 0.05, 0.1, 0.25, 0.5, 1]), names, "step")
 
 
 @lru_cache(maxsize=8)
@@ -77,13 +65,9 @@ def confusion_spec(short_names: bool) -> Spec:
 @lru_cache(maxsize=1)
 def confidence_spec() -> Spec:
     """Rows have `series`, `edge` (where a band of confidence starts) and `share`."""
-    chart = alt.Chart().encode(
-        alt.X("edge:Q", title="Confidence in its answer", scale=_WHOLE, axis=_PERCENT),
-        alt.Y("share:Q", title="Share of the images", scale=_WHOLE, axis=_PERCENT, stack=None),
-    )
-    colour, dash = _styles(_SETS)
-    area = chart.mark_area(interpolate="step-after", opacity=0.15).encode(colour)
-    return spec_of(area, chart.mark_line(interpolate="step-after").encode(colour, dash))
+    x = alt.X("edge:Q", title="Confidence in its answer", scale=_WHOLE, axis=_PERCENT)
+    y = alt.Y("share:Q", title="Share of the images", scale=_WHOLE, axis=_PERCENT)
+    return _steps(x, y, _SETS, "step-after")
 
 
 @lru_cache(maxsize=1)
@@ -107,6 +91,12 @@ def calibration_spec() -> Spec:
             tooltip=["series:N", *numbers, "images:Q"],
         ),
     )
+
+
+def _steps(x: alt.X, y: alt.Y, names: tuple[str, ...], interpolate: Literal["step", "step-after"]) -> Spec:
+    chart, (colour, dash) = alt.Chart().encode(x, y.stack(None)), _styles(names)
+    area = chart.mark_area(interpolate=interpolate, opacity=0.15).encode(colour)
+    return spec_of(area, chart.mark_line(interpolate=interpolate).encode(colour, dash))
 
 
 def _styles(names: tuple[str, ...], columns: int = 2) -> tuple[alt.Color, alt.StrokeDash]:

@@ -36,12 +36,7 @@ class Trained:
     details: Details
 
 
-def follow_run_address() -> Choices:
-    """Look inside and Take it home share their choices, so both show one run."""
-    return follow_address("trained-run", run="", tab="", image="", beside="", transform="", amount="")
-
-
-def run_options() -> dict[str, RunOption]:
+def _run_options() -> dict[str, RunOption]:
     """By `CURRENT`, `BASELINE` or a kept run's key."""
     current, baseline = state.current_experiment(), state.baseline_experiment()
     found = {CURRENT: RunOption("The playground’s run", current)}
@@ -53,12 +48,19 @@ def run_options() -> dict[str, RunOption]:
     return found
 
 
-def choose_run(
-    offered: dict[str, RunOption], choices: Choices, name: str = "run", label: str = "Run", **options: Any
-) -> RunOption:
-    names = {key: option.name for key, option in offered.items()}
-    options = {"format_func": names.get, "width": 300} | options
-    return offered[choose_one(st.selectbox, label, choices, name, list(offered), **options)]
+def run_page(title: str) -> tuple[Choices, dict[str, RunOption], RunOption]:
+    """The top of a page about one run. Such pages share their choices, so all show the same run."""
+    choices = follow_address("trained-run", run="", tab="", image="", beside="", transform="", amount="")
+    offered = _run_options()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False)
+        chosen = choose_run("Run", choices, "run", offered, width=300, label_visibility="collapsed")
+    return choices, offered, chosen
+
+
+def choose_run(label: str, choices: Choices, name: str, runs: dict[str, RunOption], **more: Any) -> RunOption:
+    names = {key: option.name for key, option in runs.items()}
+    return runs[choose_one(st.selectbox, label, choices, name, list(runs), format_func=names.get, **more)]
 
 
 def trained(option: RunOption, panel: str) -> Trained | None:

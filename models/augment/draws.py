@@ -11,7 +11,7 @@ from models.config.experiment import SETTINGS, TRANSFORMS, Experiment
 from models.config.randomness import generator
 
 COLOUR_ONLY = ("saturation", "hue", "grey")
-ON_OR_OFF = ("flip_horizontal", "flip_vertical", "grey")  # for any one image
+ON_OR_OFF = {"flip_horizontal": "mirrored", "flip_vertical": "upside down", "grey": "grey"}  # → when on
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,12 +113,8 @@ def _phrase(name: str, values: dict[str, float]) -> str:
         return ""
     value = values[name]
     match name:
-        case "flip_horizontal":
-            return "mirrored"
-        case "flip_vertical":
-            return "upside down"
-        case "grey":
-            return "grey"
+        case _ if name in ON_OR_OFF:
+            return ON_OR_OFF[name]
         case "shift_x":
             return f"{'left' if value < 0 else 'right'} {abs(value):.0%}"
         case "shift_y":

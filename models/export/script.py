@@ -9,11 +9,9 @@ from models.data.split import chosen_classes
 from models.export.own_pictures import pictures_of, prepared_pictures
 from models.network.calls import Call
 from models.plan import Plan
-from models.templates import literal, render
+from models.templates import bracketed, literal, render
 from models.training.losses import Loss
 from models.training.stock import layer_calls, optimizer_call
-
-_LONGEST_CALL = 105  # characters, so that its line has at most 110
 
 
 def script(plan: Plan, *, prepared: bool = False) -> str:
@@ -53,6 +51,4 @@ def _layer_code(call: Call) -> str:
             options["kernel_initializer"] = Call(initializer.path, *initializer.arguments, **unseeded)
     name = call.path if call.path.startswith("layers.") else f"keras.{call.path}"
     arguments = [*map(literal, call.arguments), *(f"{key}={literal(each)}" for key, each in options.items())]
-    if len(line := f"{name}({', '.join(arguments)})") <= _LONGEST_CALL:
-        return line
-    return "\n".join([f"{name}(", *(f"    {argument}," for argument in arguments), ")"])
+    return bracketed(f"{name}(", arguments, ")")

@@ -21,9 +21,20 @@ def literal(value: object) -> str:
         return str(value)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
+    if isinstance(value, list):
+        return bracketed("[", [literal(each) for each in value], "]")
+    if isinstance(value, dict):
+        return bracketed("{", [f"{literal(key)}: {literal(each)}" for key, each in value.items()], "}")
     text = repr(value)
     # With no double quote in it, every single quote is the start or the end of a string.
     return text if '"' in text else text.replace("'", '"')
+
+
+def bracketed(opening: str, items: list[str], closing: str) -> str:
+    """On one line, or on a line each if that would be too long."""
+    if len(line := opening + ", ".join(items) + closing) <= 100:
+        return line
+    return "\n".join([opening, *(f"    {item}," for item in items), closing])
 
 
 @cache

@@ -62,9 +62,9 @@ def test_everything_that_is_rendered_passes_ruff(tmp_path):
 @settings(derandomize=True, database=None, max_examples=200)
 @given(st.text(st.sampled_from("'\"\\\n#{}% a\u202e\udc80")) | st.lists(st.text()) | st.floats(-1e9, 1e9))
 @example(["it's", 'say "a"'])
-def test_a_value_is_written_as_one_line_that_reads_back_as_itself(value):
+def test_a_value_is_written_as_printable_text_that_reads_back_as_itself(value):
     assert ast.literal_eval(literal(value)) == value
-    assert literal(value).isprintable()
+    assert literal(value).replace("\n", "").isprintable()
 
 
 def test_a_layer_that_exports_have_never_heard_of_is_written_as_its_own_call():
