@@ -15,5 +15,10 @@ def plain(text: str) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
 
 
+def toast_error(error: Exception | str) -> None:
+    """For a callback, which has no place on the page."""
+    st.toast(plain(str(error)), icon=":material/error:", duration="long")
+
+
 def show_error(error: Exception | str) -> None:
     st.error(plain(str(error)), icon=":material/error:")

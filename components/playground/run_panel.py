@@ -9,14 +9,12 @@ from models.compare.change import what_changed, what_it_did
 from models.results import Run
 
 
-def show_run_panel(
-    run: Run, baseline: Run | None, *, printed: bool = False, height: int = 320, large: bool = False
-) -> None:
+def show_run_panel(run: Run, baseline: Run, *, printed: bool) -> None:
     loss, accuracy, images = st.columns([5, 5, 2.6])
-    behind = baseline if baseline and baseline.experiment != run.experiment else Run(run.experiment)
+    behind = baseline if baseline.experiment != run.experiment else Run(run.experiment)
     for column, metric in ((loss, "loss"), (accuracy, "accuracy")):
         with column:
-            show_run_chart(run, metric, behind, printed=printed, height=height, large=large)
+            show_run_chart(run, metric, behind, printed=printed, height=320)
     with images:
         if run.state != "failed":
             epoch = max(1, len(run.history)) if run.experiment.augmented else 1

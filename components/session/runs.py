@@ -14,7 +14,7 @@ from components.server.quotas import refused_for
 from components.server.services import runner
 from components.session.refresh import has_drifted, live_interval
 from components.session.visitor import current_visitor
-from components.text import plain, show_error
+from components.text import plain, show_error, toast_error
 from models.config.experiment import Experiment
 from models.results import Run
 from models.scheduling.jobs import LONG_SECONDS, Watch
@@ -187,7 +187,7 @@ class Runs:
     def _retrain(self) -> None:
         watch = self._panel.watch
         if refused := refused_for(watch, self.experiments, fresh=True):
-            st.toast(plain(next(iter(refused.values()))), icon=":material/error:", duration="long")
+            toast_error(next(iter(refused.values())))
         else:
             runner().watch(watch, [*self.experiments, *watch.runs], fresh=self.experiments)
 

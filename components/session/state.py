@@ -6,7 +6,7 @@ from typing import NoReturn
 import streamlit as st
 
 from components.session.visitor import current_visitor
-from components.text import plain
+from components.text import toast_error
 from models.config.experiment import Experiment
 from models.config.links import View
 from models.config.scene import OPENING, natural_baseline
@@ -48,7 +48,7 @@ def change_experiment(**changes: Value) -> None:
         asked = view.experiment.replace(**{**view.wanted, **changes})
         experiment = clamp_sizes(asked)
     except InputError as error:
-        st.toast(plain(str(error)), icon=":material/error:", duration="long")
+        toast_error(error)
         return
     wanted = asked.changes_from(experiment)
     if "dataset" not in changes:  # a size typed past the limit means all of this data set, and no more

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from components.server.sharing import guests_here
-from components.text import plain
+from components.text import toast_error
 from models.errors import InputError
 
 _GUESTS_AT_FULL_PACE = 30
@@ -32,4 +32,4 @@ def attempt(action: Callable[..., object], *arguments: object) -> None:
     try:
         action(*arguments)
     except InputError as error:
-        st.toast(plain(str(error)), icon=":material/error:", duration="long")
+        toast_error(error)

@@ -14,13 +14,13 @@ from models.results import Run
 from models.storage import kept
 
 
-def keep_button(run: Run, key: str = "keep") -> None:
+def keep_button(run: Run) -> None:
     already = kept.find(current_visitor().id, run.key)
     if already and already.run:
         label, icon, help = "Kept", "bookmark_added", f"As “{plain(already.name)}”. Click to rename it."
     else:
         label, icon, help = "Keep", "bookmark_add", "Name this run and keep it, to compare it with others."
-    if st.button(label, key, help, icon=f":material/{icon}:", disabled=run.state != "finished"):
+    if st.button(label, "keep", help, icon=f":material/{icon}:", disabled=run.state != "finished"):
         _ask_name(run, already.name if already else suggested_name(run.experiment))
 
 

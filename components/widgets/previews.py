@@ -56,11 +56,11 @@ def show_picture(picture: np.ndarray, alt: str, side: int = 280, caption: str | 
     st.image(source, caption, width="stretch", alt=alt)
 
 
-def show_mosaic(pictures: Pictures, columns: int, alt: str, side: int = 84) -> None:
-    st.image(address(mosaic(pictures, columns, side)), width="stretch", alt=alt)
+def show_mosaic(pictures: Pictures, columns: int, alt: str) -> None:
+    st.image(address(mosaic(pictures, columns)), width="stretch", alt=alt)
 
 
-def show_training_preview(experiment: Experiment, epoch: int = 1, columns: int = 8, rows: int = 2) -> None:
+def show_training_preview(experiment: Experiment, epoch: int, columns: int, rows: int) -> None:
     """The first training images, as the network gets them in this epoch."""
     _, as_trained = training_preview(experiment, epoch, columns * rows)
     show_mosaic(as_trained, columns, "Training images as the network gets them")
