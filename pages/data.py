@@ -9,7 +9,7 @@ from components.session.address import follow_address
 from components.session.state import current_experiment, move_to, open_in_playground
 from components.session.visitor import current_visitor
 from components.text import plain, show_error
-from components.widgets.controls import bound
+from components.widgets.controls import dataset_control
 from models.data import catalog, collection
 from models.data.public import PUBLIC
 from models.data.sources import printable
@@ -63,16 +63,7 @@ left, right = st.columns([2, 1], gap="large")
 
 with left:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        bound(
-            st.selectbox,
-            "Data set",
-            name,
-            choose,
-            "data-set",
-            options=titles,
-            format_func=titles.get,
-            width=280,
-        )
+        dataset_control(name, choose, "data-set", width=280)
         train = st.button("Train on this in the playground", icon=":material/play_arrow:", type="primary")
         if collection.find(name) and st.button("Remove", icon=":material/delete:"):
             confirm_removal(name)

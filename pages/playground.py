@@ -58,7 +58,4 @@ with st.container(horizontal=True, vertical_alignment="center"):
         help="`fit` averages over the epoch with dropout and augmentation on, and includes the penalty.",
     )
 
-more = st.expander("All settings", icon=":material/tune:", key="all-settings", on_change="rerun")
-if more.open:
-    with more:
-        show_all_settings(experiment)
+show_all_settings(experiment, "all-settings", "All settings")

@@ -4,30 +4,26 @@ import streamlit as st
 
 from components.compare.remedy_chart import remedy_chart
 from components.compare.results import offer_to_open, show_results
-from components.compare.trial_controls import described, repeats_control, show_base
+from components.compare.trial_controls import described, repeats_control
 from components.session import state
 from components.session.address import follow_address
 from components.session.runs import Runs
-from components.session.visitor import current_visitor
 from components.text import plain, show_error
-from components.widgets.controls import bound
+from components.widgets.all_settings import show_all_settings
+from components.widgets.controls import dataset_control
 from components.widgets.sealed import show_sealed_score
 from models.compare.findings import ranked
 from models.compare.remedies import PLAIN, Trial, conclusion, top_candidates
 from models.compare.repeats import to_train, updated
-from models.data import catalog
 from models.errors import InputError
 
 choices = follow_address("remedies", seeds="5")
-experiment, titles = state.current_experiment(), catalog.available(current_visitor().id)
+experiment = state.current_experiment()
 
 st.title("Which remedy helps most here?")
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    bound(
-        st.selectbox, "Data set", experiment.dataset, state.move_to,
-        "remedies-data", options=list(titles), format_func=titles.get, width=240,
-        help="Add your own pictures on the data sets page.",
-    )  # fmt: skip
+    help = "Add your own pictures on the data sets page."
+    dataset_control(experiment.dataset, state.move_to, "remedies-data", width=240, help=help)
     seeds = repeats_control("Seeds", choices, "seeds", least=2)
 trial = Trial(experiment, seeds)
 try:
@@ -63,4 +59,4 @@ if candidates:
     about += " Each remedy is tried alone and with the others. Twice the data also takes twice the steps."
     st.caption(about, help=plain(described(trial.plain)))
     waiting.live(draw, every=0.5)
-show_base(experiment, "remedies-base")
+show_all_settings(experiment, "remedies-base")

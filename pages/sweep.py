@@ -4,11 +4,12 @@ import streamlit as st
 
 from components.compare.results import offer_to_open, show_results
 from components.compare.sweep_charts import sweep_charts
-from components.compare.trial_controls import axis_control, described, repeats_control, show_base
+from components.compare.trial_controls import axis_control, described, repeats_control
 from components.session import state
 from components.session.address import follow_address
 from components.session.runs import Runs
 from components.text import plain, show_error
+from components.widgets.all_settings import show_all_settings
 from components.widgets.sealed import show_sealed_score
 from models.compare.findings import best_of, summary
 from models.compare.repeats import to_train, updated
@@ -29,7 +30,7 @@ try:
 except InputError as error:
     Runs("sweep", [], background=True)
     show_error(error)
-    show_base(base, "sweep-base")
+    show_all_settings(base, "sweep-base")
     st.stop()
 
 experiments, rest = to_train(sweep.lines), described(base, *(name for name, _ in varied))
@@ -49,4 +50,4 @@ def draw() -> None:
 
 
 runs.live(draw, every=0.5)
-show_base(base, "sweep-base")
+show_all_settings(base, "sweep-base")

@@ -11,12 +11,11 @@ from components.augment.transform_controls import edit
 from components.session.address import Choices
 from components.session.visitor import current_visitor
 from components.widgets.choices import choose_one, choose_row
-from components.widgets.controls import bound
+from components.widgets.controls import bound, dataset_control
 from models.augment.files import to_array
 from models.augment.label_risks import Risk, label_risks
 from models.augment.samples import CREDITS, LONGEST_SIDE, sample_path
 from models.config.experiment import Experiment
-from models.data import catalog
 from models.data.pictures import read_picture
 from models.data.split import Split, split
 
@@ -55,11 +54,10 @@ def choose_picture(experiment: Experiment, choices: Choices) -> Source | None:
 
 
 def _training_image(experiment: Experiment, choices: Choices) -> Source:
-    titles = catalog.available(current_visitor().id)
-    bound(
-        st.selectbox, "Data set", experiment.dataset, lambda name: edit(choices, dataset=name, classes=""),
-        "studio-dataset", options=list(titles), format_func=titles.get, width=190,
-    )  # fmt: skip
+    def choose(name: str) -> None:
+        edit(choices, dataset=name, classes="")
+
+    dataset_control(experiment.dataset, choose, "studio-dataset", width=190)
     parts = split(experiment)
     row = choose_row("Image", choices, "image", len(parts.train), width=130)
     label = parts.classes[parts.train.true_labels[row]]

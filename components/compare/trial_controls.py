@@ -4,7 +4,6 @@ import streamlit as st
 
 from components.session.address import Choices
 from components.session.visitor import current_visitor
-from components.widgets.all_settings import show_all_settings
 from components.widgets.controls import bound, choice_label
 from models.compare.repeats import MOST_REPEATS
 from models.compare.sweep import Axis
@@ -61,14 +60,6 @@ def axis_control(choices: Choices, base: Experiment, second: bool = False) -> tu
         options=list(options), format_func=options.get, width=270, wrap=False,
     )  # fmt: skip
     return name, ",".join(chosen)
-
-
-def show_base(experiment: Experiment, key: str) -> None:
-    """The playground's experiment, open to change."""
-    more = st.expander("Change the experiment", icon=":material/tune:", key=key, on_change="rerun")
-    if more.open:
-        with more:
-            show_all_settings(experiment)
 
 
 def described(experiment: Experiment, *leaving_out: str) -> str:

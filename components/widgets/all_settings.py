@@ -6,9 +6,8 @@ from typing import Any
 import streamlit as st
 
 from components.session.state import change_experiment, current_experiment
-from components.session.visitor import current_visitor
-from components.widgets.controls import bound, control
-from models.config.experiment import NETWORK, Experiment, settings_in
+from components.widgets.controls import bound, control, dataset_control
+from models.config.experiment import AUGMENTATION, DATA, NETWORK, REMEDIES, TRAINING, Experiment, settings_in
 from models.config.setting import Setting, Value
 from models.data import catalog
 from models.data.split import chosen_classes
@@ -16,10 +15,18 @@ from models.errors import InputError
 from models.network.layer_list import layer_text
 from models.plan import plan
 
-GROUPS = ("Data", "Network", "Remedies", "Training", "Augmentation")
+GROUPS = (DATA, NETWORK, REMEDIES, TRAINING, AUGMENTATION)
 
 
-def show_all_settings(experiment: Experiment) -> None:
+def show_all_settings(experiment: Experiment, key: str, label: str = "Change the experiment") -> None:
+    """In an expander, whose controls are drawn only while it is open."""
+    expander = st.expander(label, icon=":material/tune:", key=key, on_change="rerun")
+    if expander.open:
+        with expander:
+            _show_groups(experiment)
+
+
+def _show_groups(experiment: Experiment) -> None:
     for group, tab in zip(GROUPS, st.tabs(GROUPS, on_change="rerun", key="settings-group"), strict=True):
         if tab.open:
             with tab:
@@ -47,17 +54,8 @@ def _matters(name: str, experiment: Experiment) -> bool:
 def _show_setting(setting: Setting, experiment: Experiment) -> None:
     key, value = f"setting-{setting.name}", getattr(experiment, setting.name)
     if setting.name == "dataset":
-        titles = catalog.available(current_visitor().id)
-        bound(
-            st.selectbox,
-            setting.label,
-            value,
-            lambda name: change_experiment(dataset=name, classes=""),
-            key,
-            options=list(titles),
-            format_func=titles.get,
-            help="Add more on the data sets page.",
-        )
+        help = "Add more on the data sets page."
+        dataset_control(value, lambda name: change_experiment(dataset=name, classes=""), key, help=help)
     elif setting.name == "classes":
         dataset = catalog.load(experiment.dataset)
         bound(

@@ -7,7 +7,9 @@ from typing import Any
 
 import streamlit as st
 
+from components.session.visitor import current_visitor
 from models.config.setting import Setting, Value
+from models.data import catalog
 
 _SLIDER_STEPS = 500  # a setting with more steps than this is typed in
 
@@ -75,6 +77,12 @@ def control(
             shown = "percent" if setting.unit == "%" else shown + setting.unit
         options = limits | {"format": shown} | options
     bound(widget, setting.label, value, on_change, key, **options)
+
+
+def dataset_control(name: str, on_change: Callable[[str], None], key: str, **options: Any) -> None:
+    """A choice among the data sets that this visitor can train on."""
+    titles = catalog.available(current_visitor().id)
+    bound(st.selectbox, "Data set", name, on_change, key, options=titles, format_func=titles.get, **options)
 
 
 def choice_label(choice: str) -> str:
