@@ -24,7 +24,7 @@ class EarlyStopping:
             self.stopped_epoch = epoch
         return bool(self.stopped_epoch)
 
-    def replay(self, val_losses: Iterable[float | None]) -> "EarlyStopping":
+    def replay(self, val_losses: Iterable[float | None]) -> EarlyStopping:
         """Follow a finished curve. Epochs that were not validated (None) do not count."""
         for epoch, loss in enumerate(val_losses, 1):
             if loss is not None and self.update(epoch, loss):

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import altair as alt
 import pyarrow as pa
@@ -12,7 +12,6 @@ import streamlit as st
 
 from models.compare.tables import defused
 
-T = TypeVar("T")
 _HEIGHT = 340
 
 
@@ -43,7 +42,7 @@ class Chart:
         return vl_convert.svg_to_png(self.svg(), scale=2)
 
 
-def built_once(build: Callable[..., T]) -> Callable[..., T]:
+def built_once[T](build: Callable[..., T]) -> Callable[..., T]:
     """A cache that a whole room can ask at the same moment: one visitor builds, and the rest wait."""
     cached, lock = lru_cache(maxsize=256)(build), threading.Lock()
 

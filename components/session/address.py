@@ -3,7 +3,6 @@ Back and a copied link need no code in a page.
 """
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 import streamlit as st
 
@@ -16,8 +15,6 @@ from models.data import catalog
 from models.data.split import clamp_sizes
 from models.errors import InputError
 
-T = TypeVar("T")
-
 
 class Choices(dict[str, str]):
     """A page's own choices, which callbacks change in place. They are text from the address, so check it."""
@@ -27,12 +24,12 @@ class Choices(dict[str, str]):
         self.defaults = defaults
         self.written: dict[str, str] | None = None  # the query that the page was last given
 
-    def one_of(self, name: str, options: Iterable[T]) -> T:
+    def one_of[T](self, name: str, options: Iterable[T]) -> T:
         """The option that was chosen; failing that the default, or the first."""
         known = {str(each): each for each in options}
         return next(known[text] for text in (self[name], self.defaults[name], *known) if text in known)
 
-    def some_of(self, name: str, options: Iterable[T]) -> list[T]:
+    def some_of[T](self, name: str, options: Iterable[T]) -> list[T]:
         known = {str(each): each for each in options}
         return [known[text] for text in dict.fromkeys(self[name].split(",")) if text in known]
 

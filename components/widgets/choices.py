@@ -1,17 +1,15 @@
 """Widgets for a page's own choices, which the address keeps. Each gives what is chosen."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from components.session.address import Choices
 from components.widgets.controls import bound
 
-T = TypeVar("T")
 
-
-def choose_one(
+def choose_one[T](
     widget: Callable[..., Any], label: str, choices: Choices, name: str, options: Sequence[T], **more: Any
 ) -> T:
     chosen = choices.one_of(name, options)

@@ -102,7 +102,7 @@ class Repeats:
         found = self.estimate("val_accuracy")
         return round(found.mean, 6) if found else -math.inf
 
-    def minus(self, other: "Repeats") -> Estimate | None:
+    def minus(self, other: Repeats) -> Estimate | None:
         """The difference in validation accuracy. Repeats are paired by seed and fold."""
         if not (self.scored and other.scored and self.experiment.same_task(other.experiment)):
             return None

@@ -42,7 +42,7 @@ class Axis:
     values: tuple[Value, ...]
 
     @classmethod
-    def parse(cls, name: str, text: str) -> "Axis":
+    def parse(cls, name: str, text: str) -> Axis:
         """Values are divided by commas; layer lists, which hold commas, by semicolons."""
         setting = SETTINGS.get(name.strip().lstrip("-").replace("-", "_"))
         if not setting:
@@ -55,7 +55,7 @@ class Axis:
         return cls(setting, tuple(dict.fromkeys(map(setting.parse, words))))
 
     @classmethod
-    def suggested(cls, name: str, base: Experiment) -> "Axis":
+    def suggested(cls, name: str, base: Experiment) -> Axis:
         setting, now = SETTINGS[name], getattr(base, name)
         values: tuple[Value, ...]
         if name in _USUAL:

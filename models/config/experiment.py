@@ -168,10 +168,10 @@ class Experiment:
         if self.fold >= self.folds:
             raise InputError(f"The held-out fold must be below the number of folds ({self.folds}).")
 
-    def replace(self, **changes: Any) -> "Experiment":
+    def replace(self, **changes: Any) -> Experiment:
         return dataclasses.replace(self, **changes)
 
-    def changes_from(self, other: "Experiment") -> dict[str, Value]:
+    def changes_from(self, other: Experiment) -> dict[str, Value]:
         """This experiment's value of each setting in which the two differ."""
         return {name: getattr(self, name) for name in SETTINGS if getattr(self, name) != getattr(other, name)}
 
@@ -187,18 +187,18 @@ class Experiment:
     def validation_images(self) -> int:
         return self.val_size if self.folds == 1 else max(1, self.train_size // self.folds)
 
-    def same_task(self, other: "Experiment") -> bool:
+    def same_task(self, other: Experiment) -> bool:
         """Whether their scores mean the same thing, and so can be compared."""
         return self.changes_from(other).keys().isdisjoint({"dataset", "classes", "imbalance"})
 
-    def same_validation_set(self, other: "Experiment") -> bool:
+    def same_validation_set(self, other: Experiment) -> bool:
         """Whether both are sure to be scored on the same images, in the same order."""
         deciding = {"seed", "val_size", "folds", "fold"}
         if self.folds > 1:  # a fold is cut from the training images
             deciding |= {"train_size", "skew"}
         return self.same_task(other) and deciding.isdisjoint(self.changes_from(other))
 
-    def without_augmentation(self) -> "Experiment":
+    def without_augmentation(self) -> Experiment:
         return self.replace(**{each.name: each.default for each in settings_in(AUGMENTATION)})
 
 

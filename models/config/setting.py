@@ -1,12 +1,11 @@
 """The declaration of one setting, from which its control, flag and link parameter derive."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from models.errors import InputError
 
 Value = bool | int | float | str
-T = TypeVar("T", bool, int, float, str)
 
 _LONGEST_TEXT = 2_000
 _YES_NO = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
@@ -49,7 +48,7 @@ class Setting:
         try:
             kind = type(self.default)
             return self.check(_YES_NO[text.lower()] if kind is bool else kind(text))
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             raise self._refusal(text) from None
 
     def show(self, value: Value) -> str:
@@ -73,7 +72,9 @@ class Setting:
         return InputError(f"{self.label} ({self.flag[2:]}) must be {allowed}, not {str(value)[:40]!r}.")
 
 
-def setting(default: T, group: str, label: str, help: str, *limits: float, **more: Any) -> T:
+def setting[T: (bool, int, float, str)](
+    default: T, group: str, label: str, help: str, *limits: float, **more: Any
+) -> T:
     """A dataclass field that carries its `Setting`. `limits` are the lowest value, the highest and a step."""
     declared = dict(zip(("low", "high", "step"), limits, strict=False), group=group, label=label, help=help)
     return field(default=default, metadata=declared | more)

@@ -145,7 +145,7 @@ def _map(
 ) -> Iterator[np.ndarray | str]:
     """Decoders release the GIL, so threads speed up large pictures. They would slow down small ones."""
     step = 16 if large else 500
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(min(4, os.process_cpu_count() or 1)) as pool:
         for start in range(0, len(items), step):
             yield from (pool.map if large else map)(fit, items[start : start + step])
             progress(min(start + step, len(items)), len(items))

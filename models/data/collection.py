@@ -58,7 +58,7 @@ def find(name: str) -> Collection | None:
     try:
         path = _path(name, "json")
         return _read_record(path, path.stat().st_mtime_ns)
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return None
 
 

@@ -44,7 +44,7 @@ class Dataset:
         save(file, about=json.dumps(about), **arrays)
 
     @classmethod
-    def read(cls, path: Path) -> "Dataset":
+    def read(cls, path: Path) -> Dataset:
         with np.load(path) as arrays:
             about = json.loads(str(arrays["about"]))
             about["classes"] = tuple(about["classes"])

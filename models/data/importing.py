@@ -41,7 +41,7 @@ def import_path(path: str, options: Options | None = None, progress: Progress = 
         raise InputError("Give the path of a folder, a zip or an .npz file.")
     try:
         real = Path(path).expanduser().resolve(strict=True)
-    except (OSError, ValueError, RuntimeError):
+    except OSError, ValueError, RuntimeError:
         raise InputError(f"There is no file or folder at {printable(path)[:200]!r}.") from None
     try:
         with ExitStack() as stack:

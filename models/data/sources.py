@@ -31,7 +31,7 @@ class File:
         try:
             with self.open() as stream:
                 return stream.read(min(size, self.size))
-        except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
+        except zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError:
             raise InputError("This part of the zip is damaged.") from None
         except OSError as error:
             raise InputError(f"The file cannot be read: {error.strerror}.") from None
@@ -69,7 +69,7 @@ def zip_files(stream: IO[bytes]) -> list[File]:
             archive = zipfile.ZipFile(stream, metadata_encoding="utf-8")  # macOS does not mark its UTF-8
         except UnicodeDecodeError:
             archive = zipfile.ZipFile(stream, metadata_encoding="cp850")  # older Windows, in western Europe
-    except (zipfile.BadZipFile, UnicodeDecodeError, NotImplementedError):
+    except zipfile.BadZipFile, UnicodeDecodeError, NotImplementedError:
         raise InputError(
             "This is not a zip or an .npz file, or it is cut short. A collection is a zip or a folder with "
             "one sub-folder of pictures per class. Unpack any other kind of archive first."

@@ -98,7 +98,7 @@ def _originals(collection: Collection) -> tuple[list[Item], dict[str, str]]:
                 names = zipfile.ZipFile(stream, metadata_encoding="utf-8").namelist()
         spelled = {printable(name): name for name in names}
         return [replace(item, name=spelled[item.name]) for item in items], spelled
-    except (OSError, ValueError, KeyError, InputError):
+    except OSError, ValueError, KeyError, InputError:
         return [], {}
 
 

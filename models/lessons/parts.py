@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from models.config.experiment import Experiment
 from models.lessons.figures import Figure
 from models.lessons.trained import Trained
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -21,7 +19,7 @@ class Finding:
 
 
 @dataclass(frozen=True, eq=False)
-class Computed(Generic[T]):
+class Computed[T]:
     """`function` gets one `Trained` for each experiment in `needs`, or the seed if it needs none."""
 
     function: Callable[..., T]

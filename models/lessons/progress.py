@@ -35,7 +35,7 @@ def load_bookmark(owner: str, number: int) -> Bookmark:
         SETTINGS["seed"].check(stored.seed)
         prediction = stored.prediction if stored.prediction in LESSONS[number].options else None
         return Bookmark(stored.revealed, prediction, stored.seed, dict(stored.positions))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return Bookmark(revealed=path.exists())
 
 

@@ -41,7 +41,7 @@ def check_store() -> Check:
 
 
 def check_machine() -> list[Check]:
-    cores, memory = os.cpu_count() or 1, psutil.virtual_memory().available / _GIGABYTE
+    cores, memory = os.process_cpu_count() or 1, psutil.virtual_memory().available / _GIGABYTE
     addresses, battery = local_addresses(), getattr(psutil, "sensors_battery", lambda: None)()
     checks = [
         check_store(),

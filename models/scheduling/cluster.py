@@ -11,7 +11,7 @@ import tempfile
 import threading
 import uuid
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import dask
 from distributed import Client, KilledWorker, LocalCluster
@@ -22,9 +22,6 @@ from models.scheduling.jobs import Priority
 from models.scheduling.security import security_for
 from models.training.environment import use_gpu, worker_count
 from models.training.failures import WorkerLost
-
-_P = ParamSpec("_P")
-_T = TypeVar("_T")
 
 THREADS = 8  # one training at a time computes; the others hold paused trainings and short jobs
 
@@ -105,7 +102,7 @@ class Cluster:
         self._alive = set(self.client.nthreads())
         return self._alive
 
-    def run(self, address: str, task: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
+    def run[**P, T](self, address: str, task: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a task on one worker and wait for it. A data set, if it comes first, is sent only once."""
         call = functools.partial(task, **kwargs)
         if not args or not isinstance(dataset := args[0], Dataset):

@@ -40,7 +40,7 @@ class Watch:
     owner: str = HOST
     background: bool = False  # many runs at once, which give way to the single runs that people click for
     alive: Callable[[], bool] = lambda: True
-    jobs: dict[Experiment, "Job"] = field(default_factory=dict)  # replaced as a whole
+    jobs: dict[Experiment, Job] = field(default_factory=dict)  # replaced as a whole
 
     @property
     def runs(self) -> dict[Experiment, Run]:

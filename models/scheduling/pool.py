@@ -75,7 +75,7 @@ class Pool:
                 self.ready = others
                 threading.Thread(target=self._restart, args=(self.cluster, address), daemon=True).start()
 
-    def _restart(self, cluster: "Cluster", address: str) -> None:
+    def _restart(self, cluster: Cluster, address: str) -> None:
         cluster.restart(address)
         self.forget(address)
 
@@ -84,7 +84,7 @@ class Pool:
         if cluster:
             cluster.close()
 
-    def _warm(self, cluster: "Cluster", address: str) -> None:
+    def _warm(self, cluster: Cluster, address: str) -> None:
         # The app's workers load in turn, which leaves a core for the page and brings its first point sooner.
         turn = self._loading if self._precompile and not self.address else contextlib.nullcontext()
         try:

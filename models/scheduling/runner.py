@@ -6,7 +6,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Any, Self
 
 from models.config.experiment import Experiment
 from models.data import catalog
@@ -19,9 +19,6 @@ from models.scheduling.jobs import Job, Priority, Watch, round_robin
 from models.scheduling.pool import Pool
 from models.storage import cache
 from models.training.failures import WorkerLost, explain
-
-_P = ParamSpec("_P")
-_T = TypeVar("_T")
 
 _ATTEMPTS = 3
 
@@ -102,7 +99,7 @@ class Runner:
             queue = [job.run.experiment for job in self._queue()]
         return queue.index(experiment) + 1 if experiment in queue else 0
 
-    def call(self, task: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
+    def call[**P, T](self, task: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run one of the short `tasks` on the least busy worker."""
         deadline = time.monotonic() + 60
         while not (self.pool.ready and (cluster := self.pool.cluster)):

@@ -157,5 +157,5 @@ def _read(run_path: Path, record_path: Path, versions: object) -> Kept:
         record = json.loads(record_path.read_bytes())
         kinds = {"name": str, "created": float, "dataset_title": str, "parameters": int}
         return Kept(key, run, **{name: kind(record[name]) for name, kind in kinds.items()})
-    except (OSError, ValueError, TypeError, KeyError):
+    except OSError, ValueError, TypeError, KeyError:
         return Kept(key, run, f"Run {key[:6]}, whose name was lost")

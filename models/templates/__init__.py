@@ -38,7 +38,7 @@ def bracketed(opening: str, items: list[str], closing: str) -> str:
 
 
 @cache
-def _environment() -> "Environment":
+def _environment() -> Environment:
     import jinja2  # late, so that the trainer's benchmark runs with the trainer's dependencies alone
 
     return jinja2.Environment(

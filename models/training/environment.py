@@ -12,7 +12,7 @@ from pathlib import Path
 
 
 def cpu_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 @cache
@@ -22,7 +22,7 @@ def gpus() -> tuple[str, ...]:
         return tuple(each for each in chosen.split(",") if each not in ("", "-1"))
     try:
         listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True, timeout=5).stdout
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         return ()
     return tuple(re.findall(r"^GPU (\d+):", listing, re.MULTILINE))
 

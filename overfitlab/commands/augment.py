@@ -73,7 +73,9 @@ def run(arguments: argparse.Namespace) -> int:
 
     for name, content in extras.items():
         write(name, content)
-    with ThreadPoolExecutor(max(1, min(os.cpu_count() or 1, _PIXELS_AT_ONCE // (height * width)))) as pool:
+    with ThreadPoolExecutor(
+        max(1, min(os.process_cpu_count() or 1, _PIXELS_AT_ONCE // (height * width)))
+    ) as pool:
         for index, _ in enumerate(
             tqdm(pool.map(write_draw, range(count)), total=count, unit="draw", leave=False, disable=None)
         ):

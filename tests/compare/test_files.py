@@ -48,7 +48,7 @@ def test_the_table_has_only_the_settings_that_differ_and_only_unsealed_test_scor
 
 def test_a_line_is_the_mean_and_its_band_the_range():
     lines = repeated({"B": made_up(SMALL, None)})
-    lines["A"] = Repeats(tuple(map(made_up, over_seeds(SMALL, 3), (0.6, 0.7, 0.95))))
+    lines["A"] = Repeats(tuple(map(made_up, over_seeds(SMALL, 3), (0.6, 0.7, 0.95), strict=True)))
     loss, accuracy = (chart.rows.to_pylist() for chart in overlay_charts(lines))
     [last] = (row for row in accuracy if row["name"] == "A" and row["epoch"] == 4)
     assert (last["low"], last["mean"], last["high"]) == pytest.approx((0.6, 0.75, 0.95))

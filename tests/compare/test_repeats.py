@@ -13,7 +13,7 @@ from tests.made_up_runs import SMALL, made_up
 
 
 def line(*accuracies, experiment=SMALL, over=over_seeds):
-    return Repeats(tuple(map(made_up, over(experiment, len(accuracies)), accuracies)))
+    return Repeats(tuple(map(made_up, over(experiment, len(accuracies)), accuracies, strict=True)))
 
 
 def named(base=SMALL, **accuracies):

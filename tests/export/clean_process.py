@@ -65,6 +65,6 @@ for case in filter(Path.is_dir, sorted(ROOT.iterdir())):
     with contextlib.chdir(case):
         try:
             result = run_case()
-        except (Exception, SystemExit):
+        except Exception, SystemExit:
             result = {"error": traceback.format_exc()}
         Path("result.json").write_text(json.dumps(result))

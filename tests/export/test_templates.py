@@ -52,6 +52,7 @@ def test_everything_that_is_rendered_passes_ruff(tmp_path):
         (out / f"augment_{number}.py").write_text(keras_code(experiment, planned.layers[0].shape), "utf-8")
     # `glob.glob` skips hidden files as the importer does, and `Path.glob` does not.
     rules = ["--config", ROOT / "pyproject.toml", "--ignore", "PTH207", "--line-length", "120"]
+    rules += ["--target-version", "py311"]  # scripts go to notebook services, whose Python is older
     blank_lines = ["--preview", "--select", "E3,W3"]
     for options in (rules, [*rules, *blank_lines]):
         command = [sys.executable, "-m", "ruff", "check", "--no-cache", *options, out]

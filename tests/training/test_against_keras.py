@@ -156,4 +156,4 @@ def test_early_stopping_agrees_with_the_keras_callback(patience, min_delta, rest
     assert run.history == whole.history[: callback.stopped_epoch + 1]
     assert run.kept_epoch == model.get_weights()[0].item()
     _, shorter = train(plan(experiment.replace(epochs=run.kept_epoch)))
-    assert all(map(np.array_equal, details.weights, shorter.weights))
+    assert all(map(np.array_equal, details.weights, shorter.weights, strict=True))

@@ -104,7 +104,7 @@ def test_images_kept_on_the_device_as_on_a_gpu_are_fed_alike(monkeypatch, change
 
     from_host = fed()
     monkeypatch.setattr("models.training.feed.ON_GPU", True)
-    assert all(map(np.array_equal, fed(), from_host))
+    assert all(map(np.array_equal, fed(), from_host, strict=True))
 
 
 def test_rule_5_batch_norm_fakes_no_gap_in_a_short_run():

@@ -123,7 +123,7 @@ def _number(name: str, value: Any) -> float | None:
         return None
     try:
         return float(value[0] if isinstance(value, list) and len(value) == 1 else value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         if name == "epoch":
             return None
         raise InputError(f"{name[:40]} holds {str(value)[:30]!r}, which is not a number.") from None
