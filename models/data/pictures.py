@@ -107,12 +107,9 @@ def _eight_bit(picture: Image.Image) -> Image.Image:
     picture.load()
     if picture.mode == "F" or picture.mode.startswith("I"):
         return _deep_grey(picture)
-    # Pillow scales a PNG's pixels to 8 bits, but not the value that marks the transparent ones.
-    if (key := picture.info.get("transparency")) is not None:
-        if stored == "RGB;16B":
-            picture.info["transparency"] = tuple(value >> 8 for value in key)
-        elif stored in ("L;2", "L;4"):
-            picture.info["transparency"] = key * (85 if stored == "L;2" else 17)
+    # Pillow scales a 16-bit PNG's pixels to 8 bits, but not the colour that marks the transparent ones.
+    if stored == "RGB;16B" and (key := picture.info.get("transparency")):
+        picture.info["transparency"] = tuple(value >> 8 for value in key)
     mode = "L" if picture.mode in ("1", "L", "LA", "La") or stored == "LA;16B" else "RGB"
     if picture.has_transparency_data:
         mode += "A"

@@ -181,7 +181,7 @@ def test_a_small_validation_set_shows_in_its_steps(size, digits, expected):
         (FRAME.to_json(orient="values"), "drops the names"),
         (json.dumps(COLUMNS)[:-20], "breaks off"),
         (json.dumps({"first": COLUMNS, "second": COLUMNS}), "several histories"),
-        ('{"a":' * 5000, "nested too deeply"),
+        pytest.param('{"a":' * 500_000, "nested too deeply", id="deep"),
         (FRAME.to_string(max_rows=4), "left out"),
         (CSV + "0,0.9,0.001,0.1,0.8,1.5\n", "Line 14 has 6 cells"),
         ("loss;val_loss\n1.936.678;1.687.848\n", "Line 2 has '1.936.678'"),
