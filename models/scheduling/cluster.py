@@ -20,6 +20,7 @@ from models.data.dataset import Dataset
 from models.scheduling import worker
 from models.scheduling.jobs import Priority
 from models.scheduling.security import security_for
+from models.scheduling.tls_errors import isolate_tls_errors
 from models.training.environment import use_gpu, worker_count
 from models.training.failures import WorkerLost
 
@@ -48,6 +49,7 @@ _CONFIG = {
 def configure_dask() -> None:
     """For this process and the workers that it starts."""
     dask.config.set(_CONFIG)
+    isolate_tls_errors()
     _silence_dask()
 
 
@@ -59,6 +61,7 @@ def _silence_dask() -> None:
 def dask_setup(process: Any) -> None:
     """Dask calls this in each of our workers. Pages come before training, and the parent takes Ctrl-C."""
     use_gpu(int(os.environ.get("OVERFITLAB_SLOT", process.name)))
+    isolate_tls_errors()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(3)
@@ -71,6 +74,7 @@ class Cluster:
         self.topic = f"overfitlab-{uuid.uuid4().hex}"
         self._alive: set[str] = set()
         _silence_dask()
+        isolate_tls_errors()
         if address:
             self.client = Client(address, set_as_default=False, timeout=10, security=security_for(address))
         else:
