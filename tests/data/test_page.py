@@ -1,10 +1,7 @@
 from pathlib import Path
 
-import pytest
 from streamlit.testing.v1 import AppTest
 
-from components.fix import download, importer
-from components.session import visitor
 from models.data import catalog
 from models.data.building import Options
 from models.data.importing import import_upload
@@ -13,18 +10,14 @@ from tests.drawn import pictures_in, written, zipped
 PAGE = Path(__file__).parents[2] / "pages/data.py"
 
 
-def opened():
-    return AppTest.from_file(PAGE, default_timeout=30).run()
+def opened(visitor="host"):
+    page = AppTest.from_file(PAGE, default_timeout=30)
+    page.session_state["visitor"] = visitor
+    return page.run()
 
 
 def press(page, label):
     return next(button for button in page.button if button.label == label).click().run()
-
-
-@pytest.fixture
-def guest(monkeypatch):
-    for module in (visitor, importer, download):
-        monkeypatch.setattr(module, "current_visitor", lambda: visitor.Visitor("guest"))
 
 
 def test_the_host_imports_a_path_after_a_mistake(tmp_path):
@@ -47,10 +40,10 @@ def test_a_size_out_of_range_imports_nothing():
     assert catalog.available() == catalog.EMBEDDED
 
 
-def test_a_guest_has_no_paths_no_downloads_and_only_their_own_collections(guest):
+def test_a_guest_has_no_paths_no_downloads_and_only_their_own_collections():
     data = zipped(pictures_in("cat", "dog"))
     import_upload([("private.zip", data)], "host", Options())
-    page = opened()
+    page = opened("guest")
     assert "Path" not in page.segmented_control[0].options
     assert not [button for button in page.button if "Download" in button.label]
     page.file_uploader[0].upload("mine.zip", data).run()
