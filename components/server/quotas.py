@@ -1,12 +1,14 @@
 """Holding guests to their caps on training, across all their panels and tabs."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from weakref import WeakSet
 
 from components.server.services import runner
 from models.config.experiment import Experiment
+from models.errors import InputError
 from models.home import HOST
+from models.results import Run
 from models.room.caps import refusals
 from models.scheduling.jobs import Watch
 
@@ -32,3 +34,12 @@ def refused_for(watch: Watch, wanted: Sequence[Experiment], *, fresh: bool = Fal
     if not refusals(new, under_way):
         return {}
     return refusals([each for each in new if fresh or not runner().cached(each)], under_way)
+
+
+def submit(owner: str, experiment: Experiment, on_end: Callable[[Run], object]) -> Watch:
+    """Train on somebody's behalf, with or without a tab open. An `InputError` says which cap refuses it."""
+    watch = Watch(owner)
+    if refused := refused_for(watch, [experiment]):
+        raise InputError(refused[experiment])
+    runner().submit(watch, experiment, on_end)
+    return watch

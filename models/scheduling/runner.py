@@ -1,6 +1,7 @@
 """The runner hands work to warm workers, runs identical requests once, and orders and stops them."""
 
 import dataclasses
+import logging
 import threading
 import time
 import uuid
@@ -28,6 +29,7 @@ class Runner:
         """Returns at once. The workers start in the background, and then compile for those experiments."""
         self._lock, self._woken, self._closed = threading.RLock(), threading.Event(), False
         self._active: dict[tuple[Experiment, str], Job] = {}
+        self._submitted: list[tuple[Watch, Experiment, Callable[[Run], object]]] = []
         self._last_served: dict[str, float] = {}
         self._unsaved: deque[tuple[Run, Details]] = deque(maxlen=8)  # what a full disk would not take
         self.time_scale = 1.0  # this machine's times over the plans' estimates
@@ -53,6 +55,13 @@ class Runner:
             watch.jobs = found
             self._dispatch()
         return [found[experiment] for experiment in experiments]
+
+    def submit(self, watch: Watch, experiment: Experiment, on_end: Callable[[Run], object]) -> None:
+        """Watch a run with no page. One of the runner's threads calls `on_end` once, however it ends."""
+        self.watch(watch, [experiment])
+        with self._lock:
+            self._submitted.append((watch, experiment, on_end))
+        self._woken.set()
 
     def stop(self, watch: Watch) -> None:
         """Stop the watch's runs, in all of its owner's tabs. A run goes on for anyone else who wants it."""
@@ -170,9 +179,21 @@ class Runner:
                     for job in self._queue():
                         self._end(job, state="failed", message=self.pool.problem)
                 self._dispatch()
+            self._announce_ends()
             self._woken.wait(0.25 if self._active or not self.pool.ready else 2)
             self._woken.clear()
+        self._announce_ends()
         self.pool.close()
+
+    def _announce_ends(self) -> None:
+        with self._lock:
+            ended = [each for each in self._submitted if not each[0].run(each[1]).active]
+            self._submitted = [each for each in self._submitted if each not in ended]
+        for watch, experiment, on_end in ended:
+            try:
+                on_end(watch.run(experiment))
+            except Exception:
+                logging.getLogger(__name__).exception("The end of a run could not be recorded.")
 
     def _queue(self) -> list[Job]:
         return round_robin((job for job in self._active.values() if not job.worker), self._last_served)
