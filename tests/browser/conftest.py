@@ -1,11 +1,11 @@
-"""One real server and one real Chromium for all the browser tests."""
+"""Two real servers, one of them shared with a room, and one real Chromium for all the browser tests."""
 
 import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.server import Server
+from tests.server import Server, free_port
 
 expect.set_options(timeout=60_000)
 
@@ -14,6 +14,23 @@ expect.set_options(timeout=60_000)
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server")) as started:
         yield started
+
+
+@pytest.fixture(scope="session")
+def proxy_port():
+    return free_port()
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory, proxy_port):
+    with Server(tmp_path_factory.mktemp("shared"), "--url", f"https://127.0.0.1:{proxy_port}") as server:
+        yield server
+
+
+@pytest.fixture
+def same_store(home, shared, monkeypatch):
+    """The test reads and writes the shared server's store."""
+    monkeypatch.setenv("OVERFITLAB_HOME", str(shared.home))
 
 
 @pytest.fixture(scope="module")  # Playwright holds the thread's event loop, which other tests need
@@ -52,5 +69,5 @@ def new_page(browser):
 
 @pytest.fixture
 def visit(server, new_page):
-    """`visit("/studio")` opens that path of the shared server."""
+    """`visit("/studio")` opens that path of the unshared server."""
     return lambda path="/", **options: new_page(server.url + path, **options)

@@ -1,174 +1,22 @@
-"""A shared server behind nginx, set up as the hosting guide says, with a presenter and guests."""
+"""What guests may do on a shared server, and the challenge."""
 
 import asyncio
-import os
-import re
-import shutil
 import socket
-import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from distributed import Security
-from playwright.sync_api import expect
 
 from models.data import catalog
 from models.lessons.course import LESSONS
 from models.room import caps, challenge, votes
 from models.storage import cache
-from tests.drawn import pictures_in, zipped
-from tests.server import ROOT, Server, free_port, wait_until
-from tests.tab import Tab, cookie_from, http, printed_links
+from tests.server import ROOT, Server
+from tests.tab import Tab, http, printed_links
+from tests.visits import assert_locked, complete, cookies, page_of
 
-NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-needs_nginx = pytest.mark.skipif(not NGINX and "CI" not in os.environ, reason="nginx is not installed")
-pytestmark = pytest.mark.filterwarnings("ignore:Unverified HTTPS")
-
-
-@contextmanager
-def nginx(folder, port, server):
-    site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text("utf-8"), re.S)[1]
-    self_signed = Security.temporary()
-    (folder / "fullchain.pem").write_text(self_signed.tls_client_cert)
-    (folder / "privkey.pem").write_text(self_signed.tls_client_key)
-    for theirs, ours in {
-        "443": f"127.0.0.1:{port}",
-        ":8501": f":{server.port}",
-        "/etc/ssl/lab": folder,
-    }.items():
-        assert site.count(theirs)
-        site = re.sub(rf"{theirs}\b", str(ours), site)
-    scratch = "".join(
-        f"{each}_temp_path {each};" for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    settings = f"daemon off; master_process off; pid pid; events {{}} http {{ {scratch} {site} }}"
-    (folder / "nginx.conf").write_text(settings)
-    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "errors"]) as process:
-        try:
-            wait_until((folder / "pid").exists, 20)
-            yield f"https://127.0.0.1:{port}"
-        finally:
-            process.terminate()
-
-
-@pytest.fixture(scope="module")
-def proxy_port():
-    return free_port()
-
-
-@pytest.fixture(scope="module")
-def shared(tmp_path_factory, proxy_port):
-    with Server(tmp_path_factory.mktemp("shared"), "--url", f"https://127.0.0.1:{proxy_port}") as server:
-        yield server
-
-
-@pytest.fixture(autouse=True)
-def same_store(home, shared, monkeypatch):
-    monkeypatch.setenv("OVERFITLAB_HOME", str(shared.home))
-
-
-def cookies(server):
-    """The presenter's, and two guests'."""
-    presenter, join = (f"{server.url}/?{urlsplit(link).query}" for link in printed_links(server))
-    return [cookie_from(link) for link in (presenter, join, join)]
-
-
-def complete(coroutine):
-    """In a thread of its own, since Playwright keeps an event loop running in this one."""
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(asyncio.run, coroutine).result()
-
-
-async def page_of(server, cookie, page, query="", *, until):
-    async with Tab(server.url, cookie) as tab:
-        await tab.open(page, query, until=until)
-        return tab
-
-
-def assert_locked(url):
-    paths = [
-        "/",
-        "/data",
-        "/room?join=aaaa-aaaa-aaaa-aaaa",
-        "/favicon.png",
-        "/media/a.png",
-        "/_stcore/metrics",
-    ]
-    replies = [http("GET", url + path, verify=False) for path in paths]
-    replies.append(http("PUT", url + "/_stcore/upload_file/a/b", files={"a": b"a"}, verify=False))
-    upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
-    upgrade["Sec-WebSocket-Key"] = "A" * 22 + "=="
-    replies.append(http("GET", url + "/_stcore/stream", headers=upgrade, verify=False))
-    assert {reply.status_code for reply in replies} == {403}
-
-
-@needs_nginx
-def test_an_unshared_app_refuses_everyone_who_comes_through_the_proxy(server, tmp_path):
-    with nginx(tmp_path, free_port(), server) as url:
-        assert_locked(url)
-        assert "--share" in http("GET", url, headers={"Host": "localhost"}, verify=False).text
-    assert http("GET", server.url).status_code == 200
-
-
-@needs_nginx
-def test_a_guest_joins_votes_and_uploads_through_the_proxy(shared, proxy_port, browser, tmp_path):
-    (presenter, join), lesson = printed_links(shared), LESSONS[1]
-    screen, phone = ({"width": width, "height": 720} for width in (1280, 390))
-    with (
-        nginx(tmp_path, proxy_port, shared) as url,
-        browser.new_page(ignore_https_errors=True, viewport=screen) as host,
-        browser.new_page(ignore_https_errors=True, viewport=phone) as guest,
-    ):
-        assert_locked(url)
-        assert_locked(shared.url)
-        for page in (host, guest):
-            page.set_default_timeout(90_000)
-        host.goto(presenter)
-        expect(host.get_by_alt_text("QR code")).to_be_visible()
-        guest.goto(url + "/room")
-        guest.get_by_label("Join code").fill(join.partition("=")[2])
-        guest.get_by_role("button", name="Join").click()
-        expect(host.get_by_text("Guests here: 1")).to_be_visible()
-        assert host.url == guest.url == url + "/room"
-        assert all(each["secure"] for each in guest.context.cookies() if "overfitlab" in each["name"])
-
-        host.get_by_role("button", name="Start presenting").click()
-        host.get_by_role("button", name=lesson.title).click()
-        expect(host.get_by_text(lesson.summary)).to_be_visible()
-        host.get_by_role("button", name="Next").click()
-        guest.get_by_role("button", name=lesson.options[1]).click()
-        expect(host.get_by_text("1 vote so far")).to_be_visible()
-        host.keyboard.press("ArrowRight")
-        for page in (host, guest):
-            expect(page.get_by_text(re.compile(rf"{lesson.options[1]}\s+1 vote \(100%\)"))).to_be_visible()
-        host.keyboard.press("PageDown")
-        expect(host.get_by_text("of 1 predicted it")).to_be_visible()
-        assert host.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
-        host.keyboard.press("PageUp")
-        expect(host.get_by_text("The room’s vote")).to_be_visible()
-
-        guest.goto(url + "/data")
-        mine = {
-            "name": "my pets.zip",
-            "mimeType": "application/zip",
-            "buffer": zipped(pictures_in("cat", "dog")),
-        }
-        guest.locator("input[type=file]").set_input_files(mine)
-        guest.get_by_role("button", name="Import").click()
-        expect(guest.get_by_text("Imported from my pets.zip")).to_be_visible()
-        own = "; ".join(f"{each['name']}={each['value']}" for each in guest.context.cookies())
-    pages = [complete(page_of(shared, each, "data", until="Import")) for each in (own, *cookies(shared))]
-    assert ["my pets" in page.widgets("selectbox")[0].options for page in pages] == [
-        True,
-        False,
-        False,
-        False,
-    ]
-    assert ["Download" in page.text for page in pages] == [False, True, False, False]
+pytestmark = pytest.mark.usefixtures("same_store")
 
 
 def test_guests_uploads_and_runs_are_capped(shared):
@@ -192,16 +40,6 @@ def test_guests_uploads_and_runs_are_capped(shared):
         await page_of(shared, presenter, "", long_run, until="This will take")
 
     complete(visit())
-
-
-def test_a_warmed_lesson_plays_as_a_labelled_replay(shared):
-    command = [sys.executable, "-m", "overfitlab", "warm", "--no-switches", "--lesson", "7"]
-    count = len({*LESSONS[7].experiments(), *LESSONS[7].playground})
-    assert f"{count} trained now and 0 cached" in subprocess.check_output(command, cwd=ROOT, text=True)
-    presenter, guest, _ = cookies(shared)
-    complete(page_of(shared, presenter, "present", "lesson=7&step=4", until="Replay of a finished run"))
-    complete(page_of(shared, guest, "room", until="One seed"))
-    assert "Next" not in complete(page_of(shared, guest, "present", until="")).text
 
 
 def test_the_challenge_is_sealed_until_the_presenter_opens_it_and_outlives_the_server(shared, tmp_path):
