@@ -178,7 +178,7 @@ def main() -> None:
             for count in arguments.clients:
                 cookies = [cookie_from(link) for link in [presenter, *[join] * count]]
                 for scenario in arguments.scenario:
-                    votes.clear()
+                    votes.clear(votes.current().audience)
                     wait_until_idle(server)
                     held.append(asyncio.run(measure(server, scenario, cookies, lesson)))
     sys.exit(0 if all(held) else 1)

@@ -27,8 +27,7 @@ if current_visitor().is_host:
 
 
 def happening() -> tuple[Slide | None, bool]:
-    now = challenge.current()
-    return stage.slide, bool(now and now.sealed)
+    return stage.slide, challenge.is_open()
 
 
 slide, challenge_is_on = seen = happening()

@@ -30,7 +30,9 @@ def show_table(now: Round, viewer: str, most: int | None = TOP) -> None:
                 rows.append(
                     row | {"Place": f"{each.test_place} {_moved(each)}", "Test": f"{each.entry.test:.1%}"}
                 )
-    st.table(rows, border="horizontal", hide_index=True, alt="The leaderboard")
+    st.html("<style>.st-key-leaderboard td:nth-child(2) * { overflow-wrap: anywhere }</style>")
+    with st.container(key="leaderboard"):
+        st.table(rows, border="horizontal", hide_index=True, alt="The leaderboard")
 
 
 def show_large_board(now: Round) -> None:
@@ -40,16 +42,15 @@ def show_large_board(now: Round) -> None:
     rows = []
     for row, each in enumerate(standings):
         new_row, entry = on_test.index(each), each.entry
-        left = f"{each.place}. {each.name}\u2003{entry.validation:.0%}"
-        right = f"{entry.test:.1%}\u2003{each.name}"
-        if now.sealed:
-            right = f"{each.tries} {'try' if each.tries == 1 else 'tries'}"
+        right = f"{each.tries} {'try' if each.tries == 1 else 'tries'}" if now.sealed else f"{entry.test:.1%}"
         if min(row, new_row) < TOP:
             rows.append(
                 {
                     "row": min(row, TOP),
                     "new_row": min(new_row, TOP),
-                    "left": left if row < TOP else "…",
+                    "left_name": f"{each.place}. {each.name}" if row < TOP else "",
+                    "left": f"{entry.validation:.0%}" if row < TOP else "…",
+                    "right_name": each.name if new_row < TOP and not now.sealed else "",
                     "right": right if new_row < TOP else "…",
                     "colour": ORANGE if each.place == 1 else BLUE,
                 }
@@ -71,10 +72,13 @@ def show_test_result(now: Round, *, large: bool) -> None:
         f"{_sets(won)}\n\n{_choosing(won, len(now.entries))}",
         large,
     )
-    everyone = now.drop([each.entry for each in standings])
+    if len(now.entries) == 1:
+        return
+    everyone, near = now.drop([each.entry for each in standings]), len(now.comparable())
+    gap = "the gap of the one entry" if near == 1 else f"the mean gap of the {near} entries"
     st.caption(
         f"Over every player’s best entry, choosing added {100 * everyone.choosing:+.1f} points. "
-        f"The sets’ difference is the mean gap of the {len(now.comparable())} entries within "
+        f"The sets’ difference is {gap} within "
         f"{100 * COMPARABLE:.0f} points of the best test score, winning or not. Later entries were steered "
         "by validation too, so it holds some overfitting itself. This is one round: another will differ."
     )
@@ -109,20 +113,26 @@ def _moved(standing: Standing) -> str:
 
 @cache
 def _spec(sealed: bool, dark: bool) -> dict[str, Any]:
-    def at(share: float) -> dict[str, str]:
-        return {"expr": f"width * {share}"}
+    def at(share: float, less: int = 0) -> dict[str, str]:
+        return {"expr": f"width * {share} - {less}"}
 
     def y(field: str) -> alt.Y:
         return alt.Y(f"{field}:Q", scale=alt.Scale(domain=[TOP + 0.4, -1.5], nice=False), axis=None)
 
-    left, right = (0.62, 0.68) if sealed else (0.42, 0.54)
-    ink: dict[str, Any] = {
-        "fontSize": 24,
-        "color": "#fafafa" if dark else "#31333f",
-        "limit": at(left - 0.015),
-    }
+    left, right = (0.62, 0.68) if sealed else (0.44, 0.54)
+    ink: dict[str, Any] = {"fontSize": 24, "color": "#fafafa" if dark else "#31333f"}
+    # Names are marks of their own, so that a long one is shortened and the score beside it is not.
+    names = [
+        alt.Chart()
+        .mark_text(x=at(left), dx=-80, align="right", limit=at(left, less=85), **ink)
+        .encode(y("row"), text="left_name:N"),
+        alt.Chart()
+        .mark_text(x=at(right), dx=95, align="left", limit=at(1 - right, less=100), **ink)
+        .encode(y("new_row"), text="right_name:N"),
+    ]
     heading = alt.Chart().transform_sample(1).transform_calculate(row="-1.1")
     layers = [
+        *names,
         alt.Chart().mark_text(x=at(left), dx=-10, align="right", **ink).encode(y("row"), text="left:N"),
         alt.Chart().mark_text(x=at(right), dx=10, align="left", **ink).encode(y("new_row"), text="right:N"),
         heading.mark_text(

@@ -1,36 +1,49 @@
 """A player's side of the challenge: a name, a few settings, and the run that they give."""
 
+from typing import Any
+
 import streamlit as st
 
 from components.charts.curves import show_run_chart
-from components.session.runs import Runs
+from components.server.services import runner
+from components.session.refresh import has_drifted, live_interval
+from components.teach import referee
+from components.teach.presence import attempt
 from components.text import plain, show_error
 from models.config.experiment import SETTINGS
 from models.errors import InputError
 from models.room import challenge
-from models.room.challenge import CHOICES, LONGEST_NAME, START, Round
+from models.room.challenge import CHOICES, LONGEST_NAME, START, Attempt, Round
+
+_REFRESH_SECONDS = 0.3
 
 
 def show_entry_form(now: Round, player: str) -> None:
     if player not in now.names:
         _ask_name(player)
         return
-    asked = f"challenge-{now.number}"
-    with st.form("challenge"):
-        grid, choices = st.grid(2, min_column_width=130), {}
-        for name, options in CHOICES.items():
-            label, help = (
-                (SETTINGS[name].label, SETTINGS[name].help) if name in SETTINGS else (name.title(), None)
-            )
-            choices[name] = grid.select_slider(
-                label, options, getattr(START, name, options[0]), _shown, key=f"challenge-{name}", help=help
-            )
-        if st.form_submit_button(
-            f"Train and enter as {plain(now.names[player])}", type="primary", width="stretch"
-        ):
-            st.session_state[asked] = choices
-    if asked in st.session_state:
-        _show_run(now, player, st.session_state[asked])
+    last = now.attempts.get(player)
+    _ask_settings(now, player, last)
+    if last and last.waiting:
+        _show_training(now, player, last)
+    elif last and last.problem:
+        show_problem(now, player)
+    elif last and (entry := now.entry(player, last.choices)):
+        run = runner().cached(now.experiment(last.choices))
+        on_training = f", {run.outcome.train_accuracy:.0%} on training" if run else ""
+        st.success(f"Entered: **{entry.validation:.0%}** on validation{on_training}.")
+        if run:
+            show_run_chart(run, "accuracy", height=240)
+
+
+def show_problem(now: Round, player: str) -> None:
+    """Why their last run was not entered, if it was not."""
+    if (last := now.attempts.get(player)) and last.problem:
+        st.warning(plain(last.problem), icon=":material/block:")
+
+
+def settings_in_words(choices: dict[str, Any]) -> str:
+    return " · ".join(f"{_label(name)}: **{_shown(value)}**" for name, value in choices.items())
 
 
 def _ask_name(player: str) -> None:
@@ -45,32 +58,63 @@ def _ask_name(player: str) -> None:
                 st.rerun()
 
 
-def _show_run(now: Round, player: str, choices: dict[str, object]) -> None:
-    experiment = now.experiment(choices)
-    runs = Runs("challenge", [experiment])
-    entered = any(each.owner == player and each.choices == choices for each in now.entries)
-    if runs.finished and not entered:
-        try:
-            challenge.enter(player, choices, runs.run(experiment))
-            entered = True
-        except InputError as error:
-            show_error(error)
+def _ask_settings(now: Round, player: str, last: Attempt | None) -> None:
+    """Each attempt has widgets of its own, which open at the last one's settings."""
+    number = now.next_attempt(player)
+    key = f"challenge-{now.number}-{number}"
+    opening = {name: getattr(START, name, options[0]) for name, options in CHOICES.items()}
+    if last:
+        opening = last.choices
 
-    def draw() -> None:
-        run = runs.run(experiment)
-        if entered and runs.finished:
-            st.success(
-                f"Entered: **{run.outcome.val_accuracy:.0%}** on validation, "
-                f"{run.outcome.train_accuracy:.0%} on training."
-            )
-        elif not runs.finished:
-            runs.show_status()
+    def submit() -> None:
+        choices = {name: st.session_state.get(f"{key}-{name}", value) for name, value in opening.items()}
+        challenge.submit(now.number, player, number, choices)
+        referee.catch_up()
+
+    with st.form("challenge"):
+        grid = st.grid(2, min_column_width=130)
+        for name, options in CHOICES.items():
+            help = SETTINGS[name].help if name in SETTINGS else None
+            grid.select_slider(_label(name), options, opening[name], _shown, key=f"{key}-{name}", help=help)
+        st.form_submit_button(
+            f"Train and enter as {plain(now.names[player])}",
+            key=key,
+            on_click=attempt,
+            args=(submit,),
+            type="primary",
+            disabled=player in now.waiting,
+            width="stretch",
+        )
+
+
+def _show_training(now: Round, player: str, last: Attempt) -> None:
+    experiment, interval = now.experiment(last.choices), live_interval(_REFRESH_SECONDS)
+    which = player, last.number, experiment
+    was_active = referee.run_of(*which).active
+
+    @st.fragment(run_every=interval)
+    def panel() -> None:
+        run = referee.run_of(*which)
+        if run.active != was_active or has_drifted(interval, _REFRESH_SECONDS):
+            st.rerun()
+        if run.state == "queued":
+            words = f"Waiting for a worker: number {max(1, runner().place(experiment))} in the queue"
         else:
-            st.empty()
+            words = f"Training: epoch {len(run.history)} of {experiment.epochs}"
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.progress(min(1.0, run.progress), words)
+            if st.button("Stop", f"challenge-stop-{last.number}", icon=":material/stop:", size="small"):
+                attempt(referee.stop, *which)
+                st.rerun()
+        st.caption("It is entered when it finishes, even if you leave this page.")
         if run.history:
             show_run_chart(run, "accuracy", height=240)
 
-    runs.live(draw, every=0.3)
+    panel()
+
+
+def _label(name: str) -> str:
+    return SETTINGS[name].label if name in SETTINGS else name.title()
 
 
 def _shown(value: object) -> str:

@@ -6,8 +6,9 @@ import streamlit as st
 from components.course.views import say
 from components.server import sharing
 from components.teach.presence import attempt
+from components.teach.voting import show_clearing
 from components.text import plain
-from models.room import codes, votes
+from models.room import codes
 
 
 def show_invitation() -> None:
@@ -15,6 +16,7 @@ def show_invitation() -> None:
     if not addresses:
         st.warning("This computer is on no network. Join one, or start a hotspot, and reload this page.")
         return
+    join = codes.current().join
     picture, words = st.columns([2, 3], gap="large", vertical_alignment="center")
     with words:
         st.markdown("##### Join in", anchors=False)
@@ -30,16 +32,15 @@ def show_invitation() -> None:
                 st.code(sharing.join_link(address), None, wrap_lines=True)
                 st.button(
                     "New join code",
+                    f"replace-{join}",
                     help="Every guest must join again. They keep what is theirs.",
                     on_click=attempt,
-                    args=(lambda: codes.renew(join=True),),
+                    args=(codes.replace_join_code, join),
                 )
-                st.button(
-                    "Clear all votes", help="For a new audience.", on_click=attempt, args=(votes.clear,)
-                )
+                show_clearing()
     with instructions:
         say(f"Scan the code, or open **{plain(address)}** and type", large=True)
-        st.markdown(f"##### :primary[{codes.current().join}]", anchors=False)
+        st.markdown(f"##### :primary[{join}]", anchors=False)
     qr = segno.make(sharing.join_link(address)).png_data_uri(scale=16, border=3, light="white")
     picture.image(qr, width="stretch", alt="The join link as a QR code")
 

@@ -16,10 +16,10 @@ def interval(wished: float) -> float:
     return wished * max(1, round(guests_here() / _GUESTS_AT_FULL_PACE))
 
 
-def rerun_on_change(look: Callable[[], object], seen: object) -> None:
+def rerun_on_change(look: Callable[[], object], seen: object, every: float = 0.5) -> None:
     """Rerun the page when `look` no longer gives what it was drawn from."""
 
-    @st.fragment(run_every=interval(0.5))
+    @st.fragment(run_every=interval(every))
     def keep_looking() -> None:
         if look() != seen:
             st.rerun()

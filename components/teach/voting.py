@@ -12,10 +12,13 @@ from components.charts.curve_specs import BLUE
 from components.course.views import say
 from components.server.sharing import guests_here, is_shared
 from components.session.visitor import current_visitor
-from components.teach.presence import attempt
+from components.teach.presence import attempt, rerun_on_change
 from components.teach.stage import stage
+from components.text import show_error
+from models.errors import InputError
 from models.lessons.parts import Lesson
 from models.room import votes
+from models.room.votes import Votes
 from models.words import count
 
 
@@ -23,10 +26,10 @@ def letter(option: int) -> str:
     return chr(ord("A") + option)
 
 
-def cast_vote(lesson: Lesson, option: int) -> None:
+def cast_vote(audience: int, lesson: Lesson, option: int) -> None:
     """Votes count only while the presenter shows the question, so none comes after the reveal."""
     if _is_open(lesson):
-        attempt(votes.cast, lesson.number, current_visitor().id, option)
+        attempt(votes.cast, audience, lesson.number, current_visitor().id, option)
     else:
         st.toast("The vote has closed.")
 
@@ -34,8 +37,10 @@ def cast_vote(lesson: Lesson, option: int) -> None:
 def count_prediction(lesson: Lesson, option: int) -> None:
     """A guest's first answer on the lesson's own page is their vote. That page then gives the answer away."""
     visitor = current_visitor()
-    if not visitor.is_host and _is_open(lesson) and votes.vote_of(lesson.number, visitor.id) is None:
-        cast_vote(lesson, option)
+    if visitor.is_host or not _is_open(lesson):
+        return
+    if isinstance(now := _look(), Votes) and now.of(lesson.number, visitor.id) is None:
+        cast_vote(now.audience, lesson, option)
 
 
 def show_question(lesson: Lesson) -> None:
@@ -49,13 +54,15 @@ def show_question(lesson: Lesson) -> None:
 
 def show_ballot(lesson: Lesson) -> None:
     st.markdown(lesson.question)
-    chosen = votes.vote_of(lesson.number, current_visitor().id)
+    if not (now := _follow_votes()):
+        return
+    chosen = now.of(lesson.number, current_visitor().id)
     for index, option in enumerate(lesson.options):
         st.button(
             f"**{letter(index)}** &ensp; {option}",
-            f"vote-{lesson.number}-{index}",
+            f"vote-{now.audience}-{lesson.number}-{index}",
             on_click=cast_vote,
-            args=(lesson, index),
+            args=(now.audience, lesson, index),
             type="primary" if index == chosen else "secondary",
             width="stretch",
         )
@@ -64,8 +71,10 @@ def show_ballot(lesson: Lesson) -> None:
 
 
 def show_tally(lesson: Lesson, *, large: bool) -> None:
-    counts = votes.tally(lesson.number, len(lesson.options))
     say(lesson.question, large)
+    if not (now := _follow_votes()):
+        return
+    counts = now.tally(lesson.number, len(lesson.options))
     for index, (option, cast) in enumerate(zip(lesson.options, counts, strict=True)):
         share = cast / max(1, sum(counts))
         text = f":primary[**{letter(index)}**] &emsp; {option} &emsp; **{count(cast, 'vote')}** ({share:.0%})"
@@ -80,13 +89,54 @@ def show_tally(lesson: Lesson, *, large: bool) -> None:
 
 
 def outcome(lesson: Lesson, answer: int) -> str:
-    counts = votes.tally(lesson.number, len(lesson.options))
+    if not isinstance(now := _look(), Votes):
+        return ""
+    counts = now.tally(lesson.number, len(lesson.options))
     return f"{counts[answer]} of {sum(counts)} predicted it." if is_shared() and any(counts) else ""
+
+
+def show_clearing() -> None:
+    """For the presenter: the button that clears all votes, once they confirm it."""
+    audience = _audience(_look())
+    with st.popover("Clear all votes", icon=":material/delete:", key=f"clear-votes-{audience}"):
+        st.markdown("This deletes every lesson’s votes, for a new audience.")
+        command = votes.clear, audience or 0
+        st.button("Delete the votes", f"clear-{audience}", type="primary", on_click=attempt, args=command)
+
+
+def _look() -> Votes | InputError:
+    try:
+        return votes.current()
+    except InputError as error:
+        return error
+
+
+def _audience(now: Votes | InputError) -> int | None:
+    return now.audience if isinstance(now, Votes) else None
+
+
+def _follow_votes() -> Votes | None:
+    """The votes, or None after saying why not. The page reruns when they are cleared."""
+    now = _look()
+    rerun_on_change(lambda: _audience(_look()), _audience(now), every=2)
+    if isinstance(now, Votes):
+        return now
+    _show_problem(now)
+    return None
+
+
+def _show_problem(problem: InputError) -> None:
+    show_error(problem)
+    if current_visitor().is_host:
+        show_clearing()
 
 
 @st.fragment(run_every=1)
 def _show_count(lesson: Lesson) -> None:
-    cast = sum(votes.tally(lesson.number, len(lesson.options)))
+    if not isinstance(now := _look(), Votes):
+        _show_problem(now)
+        return
+    cast = sum(now.tally(lesson.number, len(lesson.options)))
     say(
         f":gray[Vote on your phone. **{count(cast, 'vote')}** so far; guests here: {guests_here()}.]",
         large=True,

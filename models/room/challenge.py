@@ -2,7 +2,7 @@
 
 import secrets
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
@@ -26,6 +26,8 @@ CHOICES: dict[str, tuple[Any, ...]] = {
 LONGEST_NAME = 20
 MOST_ENTRIES = 100  # of one player
 COMPARABLE = 0.1  # an entry this near the best test accuracy shows how much easier one set is than the other
+NOT_STARTED = "The presenter has not started the challenge yet."
+REMOVED = "The presenter has removed you from the challenge, with your entries."
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,16 @@ class Entry:
     choices: dict[str, Any]
     validation: float
     test: float = float("nan")  # until the round is unsealed
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What a player last submitted. It waits for its run, and then is an entry or has a problem."""
+
+    number: int  # counts the player's submissions
+    choices: dict[str, Any]
+    waiting: bool = True
+    problem: str = ""
 
 
 @dataclass(frozen=True)
@@ -69,6 +81,18 @@ class Round:
     sealed: bool
     names: dict[str, str]
     entries: list[Entry]
+    attempts: dict[str, Attempt] = field(default_factory=dict)
+    removed: dict[str, str] = field(default_factory=dict)  # with the names that they had
+
+    @property
+    def waiting(self) -> dict[str, Attempt]:
+        return {owner: each for owner, each in self.attempts.items() if each.waiting}
+
+    def next_attempt(self, owner: str) -> int:
+        return self.attempts[owner].number + 1 if owner in self.attempts else 1
+
+    def entry(self, owner: str, choices: dict[str, Any]) -> Entry | None:
+        return next((each for each in self.entries if (each.owner, each.choices) == (owner, choices)), None)
 
     def experiment(self, choices: dict[str, Any]) -> Experiment:
         if choices.keys() != CHOICES.keys() or any(choices[name] not in CHOICES[name] for name in CHOICES):
@@ -104,28 +128,61 @@ class Round:
         return Drop(fmean(each.validation for each in chosen), fmean(each.test for each in chosen), sets)
 
 
+def _round(saved: dict[str, Any]) -> Round:
+    hidden = {"test": float("nan")} if saved["sealed"] else {}
+    entries = [Entry(**each | hidden) for each in saved["entries"]]
+    attempts = {owner: Attempt(**each) for owner, each in saved.get("attempts", {}).items()}
+    names, removed = dict(saved["names"]), saved.get("removed", {})
+    if not {each.owner for each in entries} <= names.keys():
+        raise ValueError("An entry has no player.")
+    return Round(saved["number"], saved["seed"], saved["sealed"], names, entries, attempts, removed)
+
+
+_CHALLENGE = store.Document(
+    "challenge",
+    lambda saved: _round(saved) if saved else None,
+    "The saved challenge is damaged. The presenter can start a new round.",
+)
+
+
 def current() -> Round | None:
-    return _round(found) if (found := store.read("challenge")) else None
+    return _CHALLENGE.read()
+
+
+def is_open() -> bool:
+    """Whether a round takes entries. Why none can be read is for the challenge's own page to say."""
+    try:
+        now = current()
+    except InputError:
+        return False
+    return bool(now and now.sealed)
 
 
 def seals(experiment: Experiment) -> bool:
     """Whether a round is under way whose test images this experiment shares."""
-    return experiment.dataset in (START.dataset, "fashion-mnist") and store.read("challenge").get(
-        "sealed", False
-    )
+    return experiment.dataset in (START.dataset, "fashion-mnist") and is_open()
 
 
-def start_round() -> None:
-    """New images, an empty leaderboard, and the same names."""
-    with store.edit("challenge") as saved:
-        number, names = saved.get("number", 0) + 1, saved.get("names", {})
-        saved.update(number=number, seed=secrets.randbits(31), sealed=True, names=names, entries=[])
+# Each command names the round or the attempt that it was meant for, and does nothing to any other.
 
 
-def unseal() -> None:
-    with store.edit("challenge") as saved:
-        if not saved.get("entries"):
+def start_round(after: int) -> None:
+    """New images, an empty leaderboard, and the same names. The first round comes after 0."""
+    _CHALLENGE.discard_if_damaged()
+    with _CHALLENGE.edit() as saved:
+        if saved.get("number", 0) == after:
+            _turn_away(saved, "A new round began before your run finished, so it was not entered.")
+            saved.update(number=after + 1, seed=secrets.randbits(31), sealed=True, entries=[])
+            saved.setdefault("names", {})
+
+
+def unseal(round_number: int) -> None:
+    with _CHALLENGE.edit() as saved:
+        if saved.get("number") != round_number or not saved["sealed"]:
+            return
+        if not saved["entries"]:
             raise InputError("There is nothing to unseal until somebody has entered.")
+        _turn_away(saved, "The test set was unsealed before your last run finished, so it was not entered.")
         saved["sealed"] = False
 
 
@@ -134,7 +191,11 @@ def take_name(owner: str, name: str) -> None:
     name = "".join(letter for letter in name if letter.isprintable() or letter in "\u200c\u200d")
     if not 0 < len(name.strip("\u200c\u200d ")) <= len(name) <= LONGEST_NAME:
         raise InputError(f"Choose a name of 1 to {LONGEST_NAME} letters.")
-    with store.edit("challenge") as saved:
+    with _CHALLENGE.edit() as saved:
+        if not saved:
+            raise InputError(NOT_STARTED)
+        if owner in saved.get("removed", {}):
+            raise InputError(REMOVED)
         others = {each.casefold() for other, each in saved["names"].items() if other != owner}
         if name.casefold() in others:
             raise InputError("Somebody has that name already.")
@@ -142,30 +203,60 @@ def take_name(owner: str, name: str) -> None:
 
 
 def remove_player(owner: str) -> None:
-    with store.edit("challenge") as saved:
-        saved["names"].pop(owner, None)
-        saved["entries"] = [each for each in saved["entries"] if each["owner"] != owner]
+    """With their entries. They stay out, in later rounds too, until they are let back in."""
+    with _CHALLENGE.edit() as saved:
+        if owner in saved.get("names", {}):
+            saved.setdefault("removed", {})[owner] = saved["names"].pop(owner)
+            saved["entries"] = [each for each in saved["entries"] if each["owner"] != owner]
+            if attempt := saved.get("attempts", {}).get(owner):
+                attempt.update(waiting=False, problem="")
 
 
-def enter(owner: str, choices: dict[str, Any], run: Run) -> None:
-    """Put a finished run on the leaderboard. The same choices count once."""
-    with store.edit("challenge") as saved:
-        now = _round(saved)
-        own = [each.choices for each in now.entries if each.owner == owner]
-        if choices in own:
+def let_back_in(owner: str) -> None:
+    with _CHALLENGE.edit() as saved:
+        saved.get("removed", {}).pop(owner, None)
+
+
+def submit(round_number: int, owner: str, number: int, choices: dict[str, Any]) -> None:
+    """Ask for these choices to be trained and entered. A player waits for one run at a time."""
+    with _CHALLENGE.edit() as saved:
+        now = _round(saved) if saved else None
+        if not now or now.number != round_number or not now.sealed:
+            raise InputError("That round has ended, so these settings were not entered.")
+        if owner not in now.names:
+            raise InputError(REMOVED)
+        if number != now.next_attempt(owner) or owner in now.waiting:
             return
-        if not now.sealed or run.experiment != now.experiment(choices) or owner not in now.names:
-            raise InputError("This run finished after its round had ended, so it was not entered.")
-        if run.state != "finished" or run.diverged:
-            raise InputError("This run did not finish with a score, so it was not entered.")
-        if len(own) >= MOST_ENTRIES:
+        now.experiment(choices)
+        is_new = not now.entry(owner, choices)
+        if is_new and sum(each.owner == owner for each in now.entries) >= MOST_ENTRIES:
             raise InputError(f"You have used all {MOST_ENTRIES} of this round’s entries.")
-        # Scores of single precision would break ties that are really equal.
-        scores = (round(each, 6) for each in (run.outcome.val_accuracy, run.test_accuracy))
-        saved["entries"].append(vars(Entry(owner, choices, *scores)))
+        saved.setdefault("attempts", {})[owner] = vars(Attempt(number, choices, waiting=is_new))
 
 
-def _round(saved: dict[str, Any]) -> Round:
-    hidden = {"test": float("nan")} if saved["sealed"] else {}
-    entries = [Entry(**each | hidden) for each in saved["entries"]]
-    return Round(saved["number"], saved["seed"], saved["sealed"], saved["names"], entries)
+def settle(owner: str, number: int, run: Run) -> None:
+    """Put an attempt's run on the leaderboard, or note why not."""
+    with _CHALLENGE.edit() as saved:
+        now = _round(saved) if saved else None
+        if not now or not (attempt := now.waiting.get(owner)) or attempt.number != number:
+            return
+        if run.experiment != now.experiment(attempt.choices):
+            return
+        saved["attempts"][owner].update(waiting=False, problem=(problem := _problem(run)))
+        if not problem:
+            # Scores of single precision would break ties that are really equal.
+            scores = (round(each, 6) for each in (run.outcome.val_accuracy, run.test_accuracy))
+            saved["entries"].append(vars(Entry(owner, attempt.choices, *scores)))
+
+
+def _problem(run: Run) -> str:
+    if run.state != "finished":
+        ending = "failed" if run.state == "failed" else "was stopped"
+        return f"This run {ending}, so it was not entered. {run.message}".strip()
+    return "This run diverged, so it was not entered. Try a lower learning rate." if run.diverged else ""
+
+
+def _turn_away(saved: dict[str, Any], reason: str) -> None:
+    """End a round's attempts. Only those that still wait have anything to be told."""
+    for attempt in saved.get("attempts", {}).values():
+        attempt.update(problem=reason if attempt["waiting"] else "", waiting=False)

@@ -5,7 +5,9 @@ import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
+from models.errors import InputError
 from models.home import HOST
 from models.room import store
 
@@ -47,21 +49,46 @@ class Codes:
         return hmac.new(self.secret.encode(), "\n".join(words).encode(), "sha256").hexdigest()[:32]
 
 
+_CODES = store.Document(
+    "codes",
+    lambda saved: Codes(**{name: text.strip() for name, text in saved.items()}) if saved else None,
+    "The room’s saved codes are damaged. Start with --new-codes to replace them.",
+)
+# By database. A server goes on with the codes that it knows, so that a failing store shuts nobody out.
+_known: dict[Path, Codes] = {}
+
+
 def current() -> Codes:
     """Made on first use, and kept from then on."""
-    return Codes(**found) if (found := store.read("codes")) else renew()
+    database = store.database()
+    try:
+        _known[database] = _CODES.read() or renew()
+    except InputError:
+        if database not in _known:
+            raise
+    return _known[database]
 
 
 def renew(*, join: bool = False, presenter: bool = False) -> Codes:
     """Whoever came in with a replaced code is shut out until they have the new one."""
-    with store.edit("codes") as codes:
+    _CODES.discard_if_damaged()
+    with _CODES.edit() as codes:
+        if not codes and (known := _known.get(store.database())):
+            codes.update(vars(known))
         if join or not codes:
             groups = ("".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(4))
             codes["join"] = "-".join(groups)
         if presenter or "presenter" not in codes:
             codes["presenter"] = secrets.token_hex(16)
         codes.setdefault("secret", secrets.token_hex(32))
-    return Codes(**codes)
+    _known[store.database()] = renewed = Codes(**codes)
+    return renewed
+
+
+def replace_join_code(shown: str) -> None:
+    """Only the code that the presenter saw, so that a repeated press does not replace its successor."""
+    if current().join == shown:
+        renew(join=True)
 
 
 def _same(given: str, right: str) -> bool:

@@ -73,7 +73,7 @@ def test_the_challenge_is_sealed_until_the_presenter_opens_it_and_outlives_the_s
 
     complete(play())
     complete(page_of(shared, presenter, "present", "lesson=1&step=2", until="Vote on your phone"))
-    votes.clear()
+    votes.clear(votes.current().audience)
     complete(predict())
     now = challenge.current()
     for entry in now.entries:

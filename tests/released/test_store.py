@@ -65,13 +65,14 @@ def test_lesson_progress_stays_with_its_owner():
 def test_the_room_has_its_code_guests_and_votes():
     assert codes.current().join == "qat5-3rqk-jpau-j66m"
     assert codes.current().holder(CONTENTS["guest_cookies"]) == CONTENTS["guest_with_cookies"]
-    assert (votes.tally(8, 3), votes.tally(2, 3)) == ([0, 1, 1], [1, 0, 0])
-    assert votes.vote_of(8, SECOND_GUEST) == 2
+    cast = votes.current()
+    assert (cast.tally(8, 3), cast.tally(2, 3)) == ([0, 1, 1], [1, 0, 0])
+    assert cast.of(8, SECOND_GUEST) == 2
 
 
 def test_the_challenge_has_its_entries_and_their_sealed_scores():
     assert (challenge.current().sealed, challenge.current().seed) == (True, 1120970262)
-    challenge.unseal()
+    challenge.unseal(1)
     assert [
         (each.name, each.tries, each.entry.validation, each.entry.test, each.entry.choices["learning_rate"])
         for each in challenge.current().standings()

@@ -1,15 +1,13 @@
+import contextlib
 import dataclasses
-import errno
 import math
-import os
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from models.errors import InputError
 from models.results import Epoch, Run
-from models.room import challenge, votes
+from models.room import challenge
 from models.room.caps import refusals
 from models.room.challenge import CHOICES, Entry, Round
 
@@ -21,14 +19,20 @@ def finished(choices, validation=0.8, test=0.7):
     return Run(challenge.current().experiment(choices), "finished", history, test_accuracy=test)
 
 
-def enter(owner, validation, test, **changes):
+def submit(owner, choices):
     challenge.take_name(owner, owner.title())
-    challenge.enter(owner, PLAIN | changes, finished(PLAIN | changes, validation, test))
+    now = challenge.current()
+    challenge.submit(now.number, owner, now.next_attempt(owner), choices)
+    return now.next_attempt(owner)
+
+
+def enter(owner, validation, test, **changes):
+    challenge.settle(owner, submit(owner, PLAIN | changes), finished(PLAIN | changes, validation, test))
 
 
 @pytest.fixture(autouse=True)
 def started(home):
-    challenge.start_round()
+    challenge.start_round(0)
 
 
 def test_validation_picks_each_players_entry_and_the_test_set_reorders_them():
@@ -37,7 +41,7 @@ def test_validation_picks_each_players_entry_and_the_test_set_reorders_them():
     enter("a", 0.85, 0.74, dropout=0.5)
     enter("b", 0.82, 0.78)
     assert all(math.isnan(each.test) for each in challenge.current().entries)
-    challenge.unseal()
+    challenge.unseal(1)
     now = challenge.current()
     rows = [(each.name, each.tries, each.entry.test, each.place, each.test_place) for each in now.standings()]
     assert rows == [("A", 2, 0.74, 1, 2), ("B", 1, 0.78, 2, 1)]
@@ -57,20 +61,70 @@ def test_overfitting_is_told_apart_from_an_easier_validation_set(easier):
     assert np.mean([each.choosing for each in drops]) == pytest.approx(2.25 * 0.02, abs=0.002)
 
 
-def test_only_this_rounds_finished_runs_count_and_none_after_the_unsealing():
+@pytest.mark.parametrize(
+    ("meanwhile", "reason"),
+    [(lambda: challenge.unseal(1), "was unsealed"), (lambda: challenge.start_round(1), "new round began")],
+)
+def test_a_run_that_outlasts_its_round_is_not_entered_and_its_player_is_told(meanwhile, reason):
     enter("a", 0.8, 0.7, width=8)
-    run = finished(PLAIN)
-    more_data = dataclasses.replace(run, experiment=run.experiment.replace(train_size=5000))
-    for wrong in (dataclasses.replace(run, state="stopped"), more_data):
-        with pytest.raises(InputError, match="not entered"):
-            challenge.enter("a", PLAIN, wrong)
+    number, run = submit("b", PLAIN), finished(PLAIN)
+    meanwhile()
+    challenge.settle("b", number, run)
+    now = challenge.current()
+    assert not now.entry("b", PLAIN) and not now.waiting
+    assert reason in now.attempts["b"].problem and not now.attempts["a"].problem
+    with pytest.raises(InputError, match="has ended"):
+        challenge.submit(1, "b", number + 1, PLAIN)
+
+
+def test_only_a_finished_run_of_the_submitted_choices_counts():
+    run, number = finished(PLAIN), submit("a", PLAIN)
+    challenge.settle(
+        "a", number, dataclasses.replace(run, experiment=run.experiment.replace(train_size=5000))
+    )
+    challenge.settle("a", number, dataclasses.replace(run, state="stopped"))
+    assert "was stopped" in challenge.current().attempts["a"].problem
     with pytest.raises(InputError, match="not among"):
-        challenge.current().experiment(PLAIN | {"width": 512})
-    for end_round in (challenge.unseal, challenge.start_round):
-        end_round()
-        with pytest.raises(InputError, match="round had ended"):
-            challenge.enter("a", PLAIN, run)
-    assert (challenge.current().entries, challenge.current().names) == ([], {"a": "A"})
+        submit("a", PLAIN | {"width": 512})
+    assert not challenge.current().entries
+
+
+def test_a_repeated_or_late_command_changes_nothing():
+    challenge.take_name("a", "A")
+    run, sent = finished(PLAIN), []
+    for command in (
+        lambda: challenge.submit(1, "a", 1, PLAIN),
+        lambda: challenge.settle("a", 1, dataclasses.replace(run, state="stopped")),
+        lambda: challenge.submit(1, "a", 2, PLAIN),
+        lambda: challenge.settle("a", 2, run),
+        lambda: challenge.unseal(1),
+        lambda: challenge.start_round(1),
+        lambda: enter("a", 0.8, 0.7),
+    ):
+        before = repr(challenge.current())
+        command()
+        after = repr(challenge.current())
+        assert after != before
+        sent.append(command)
+        for again in sent[:6]:
+            with contextlib.suppress(InputError):
+                again()
+            assert repr(challenge.current()) == after
+
+
+def test_a_removed_player_stays_out_until_let_back_in():
+    enter("a", 0.8, 0.7, width=8)
+    number, run = submit("a", PLAIN), finished(PLAIN)
+    challenge.remove_player("a")
+    challenge.settle("a", number, run)
+    assert (challenge.current().entries, challenge.current().names) == ([], {})
+    challenge.start_round(1)
+    for command in (lambda: challenge.take_name("a", "B"), lambda: challenge.submit(2, "a", 3, PLAIN)):
+        with pytest.raises(InputError, match="removed you"):
+            command()
+    challenge.let_back_in("a")
+    enter("a", 0.6, 0.5)
+    assert [each.entry.validation for each in challenge.current().standings()] == [0.6]
 
 
 def test_a_guest_may_train_the_largest_choice():
@@ -83,24 +137,3 @@ def test_a_name_must_be_visible_short_and_free(name):
     challenge.take_name("a", "Zoë")
     with pytest.raises(InputError):
         challenge.take_name("b", name)
-
-
-def test_simultaneous_votes_all_count_once():
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda n: votes.cast(3, f"guest-{n % 15}", n % 3), range(30)))
-    votes.cast(3, "guest-0", 2)
-    assert (votes.tally(3, 3), votes.tally(4, 2)) == ([4, 5, 6], [0, 0])
-
-
-def test_a_full_disk_loses_no_vote_and_no_entry(monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-    enter("a", 0.8, 0.7)
-    votes.cast(1, "a", 1)
-    monkeypatch.setattr(os, "fsync", full)
-    for change in (lambda: votes.cast(1, "b", 0), votes.clear, challenge.unseal, challenge.start_round):
-        with pytest.raises(InputError, match="No space left"):
-            change()
-    assert votes.tally(1, 2) == [0, 1]
-    assert challenge.current().sealed and challenge.current().entries[0].validation == 0.8
