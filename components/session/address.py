@@ -11,6 +11,7 @@ from components.session import state
 from components.session.visitor import current_visitor
 from components.text import plain
 from models.config.links import from_query, to_query
+from models.config.scene import OPENING
 from models.data import catalog
 from models.data.split import clamp_sizes
 from models.errors import InputError
@@ -64,14 +65,16 @@ def follow_address(
                 _open({name: text for name, text in query.items() if name not in defaults})
             choices.update({name: query.get(name, default) for name, default in defaults.items()})
         except InputError as error:
-            st.session_state.bad_link = state.current_experiment(), str(error)
+            st.session_state.notice = state.current_experiment(), f"That link could not be opened. {error}"
 
+    if with_view:
+        _leave_damaged_data()
     wanted = to_query(state.current_view()) if with_view else {}
     wanted |= {name: text for name, text in choices.items() if text or defaults[name]}
     if not query == choices.written == wanted:
         st.query_params.from_dict(wanted)
     choices.written = wanted
-    _explain_bad_link()
+    _show_notice()
     return choices
 
 
@@ -89,10 +92,19 @@ def _open(query: dict[str, str]) -> None:
     state.open_view(view)
 
 
-def _explain_bad_link() -> None:
-    shown_instead, reason = st.session_state.get("bad_link", (None, ""))
+def _leave_damaged_data() -> None:
+    """No page could draw its controls, so this says why and opens the first scene."""
+    try:
+        catalog.load(state.current_experiment().dataset)
+    except InputError as error:
+        state.arrive_at(OPENING)
+        st.session_state.notice = OPENING, str(error)
+
+
+def _show_notice() -> None:
+    shown_instead, reason = st.session_state.get("notice", (None, ""))
     notice = st.empty()
     if shown_instead == state.current_experiment():
-        notice.warning(f"That link could not be opened. {plain(reason)}", icon=":material/link_off:")
+        notice.warning(plain(reason), icon=":material/warning:")
     else:
-        st.session_state.pop("bad_link", None)
+        st.session_state.pop("notice", None)

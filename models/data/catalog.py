@@ -1,13 +1,12 @@
 """The data sets on offer, by name: the embedded ones, fetched public ones and people's own."""
 
-import zipfile
 from functools import lru_cache
 from pathlib import Path
 
 from models.data import collection
 from models.data.dataset import Dataset
 from models.data.public import PUBLIC, stored_path
-from models.errors import InputError
+from models.errors import Damaged, InputError
 from models.home import HOST
 
 EMBEDDED = {"digits": "Handwritten digits", "fashion": "Fashion"}
@@ -28,10 +27,14 @@ def load(name: str) -> Dataset:
     path = _path(name)
     try:
         return _read(path, path.stat().st_mtime_ns)
-    except (FileNotFoundError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+    except (FileNotFoundError, Damaged) as error:
         if name in PUBLIC:
             path.unlink(missing_ok=True)
-        remedy = f"Run: overfitlab fetch {name}" if name in PUBLIC else "Remove it and import it again."
+            remedy = f"Run: overfitlab fetch {name}"
+        elif name in EMBEDDED:
+            remedy = "Install Overfit Lab again."
+        else:
+            remedy = collection.HOW_TO_MEND
         raise InputError(f"The stored copy of this data set is damaged. {remedy}") from error
 
 
@@ -65,7 +68,9 @@ def _path(name: str) -> Path:
     if found := collection.find(name):
         return found.data_path
     if collection.NAME.fullmatch(name):
-        raise InputError("That collection was removed, or was imported on another computer. Import it again.")
+        raise InputError(
+            "That collection was removed or damaged, or was imported on another computer. Import it again."
+        )
     raise InputError(
         f"There is no data set called {name[:40]!r}. Choose one of {', '.join([*EMBEDDED, *PUBLIC])}, "
         "or import your own."

@@ -2,7 +2,8 @@
 
 import json
 import re
-from dataclasses import asdict, dataclass
+import zlib
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from models.errors import InputError
 from models.home import HOST, atomic_write, folder, storing
 
 NAME = re.compile(r"own-[0-9a-f]{24}")
+HOW_TO_MEND = "Import the same pictures again, which mends it."
 
 
 class Skipped(NamedTuple):
@@ -42,14 +44,21 @@ class Collection:
     fingerprint: str  # of the source, to recognise it while it is unchanged
     request: str  # the size and colour that were asked for
     created: float
+    report_checksum: int | None = None  # older records have none
 
     @property
     def data_path(self) -> Path:
         return _path(self.name, "npz")
 
     def report(self) -> Report:
-        found = json.loads(_path(self.name, "report").read_bytes())
-        return Report(**found | {"skipped": [Skipped(*each) for each in found["skipped"]]})
+        try:
+            stored = _path(self.name, "report").read_bytes()
+            if self.report_checksum not in (None, zlib.crc32(stored)):
+                raise ValueError("The checksum differs.")
+            found = json.loads(stored)
+            return Report(**found | {"skipped": [Skipped(*each) for each in found["skipped"]]})
+        except (OSError, ValueError, TypeError, KeyError) as error:
+            raise InputError(f"The report on this collection's import is damaged. {HOW_TO_MEND}") from error
 
 
 def find(name: str) -> Collection | None:
@@ -84,12 +93,14 @@ def check_room(owner: str, needed: int) -> None:
         )
 
 
-def keep(collection: Collection, dataset: Dataset, report: Report) -> None:
-    """The record is written last: until it exists, the collection does not."""
+def keep(collection: Collection, dataset: Dataset, report: Report) -> Collection:
+    """Store or mend it. The record is written last: until it exists, the collection does not."""
     findings = json.dumps(vars(report)).encode()
+    collection = replace(collection, report_checksum=zlib.crc32(findings))
     with storing("collection", folder("collections")):
         _sweep()
-        check_room(collection.owner, dataset.images.nbytes + len(findings))
+        if not find(collection.name):
+            check_room(collection.owner, dataset.images.nbytes + len(findings))
         try:
             with atomic_write(collection.data_path) as file:
                 dataset.write(file)
@@ -99,6 +110,7 @@ def keep(collection: Collection, dataset: Dataset, report: Report) -> None:
                 file.write(json.dumps(asdict(collection)).encode())
         finally:
             _sweep()
+    return collection
 
 
 def remove(name: str, owner: str) -> None:

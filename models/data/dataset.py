@@ -8,6 +8,9 @@ from typing import IO, Any
 
 import numpy as np
 
+from models.archive import read_arrays
+from models.errors import Damaged
+
 TRAIN, VALIDATION, TEST = 0, 1, 2
 PART_NAMES = ("training", "validation", "test")
 
@@ -45,7 +48,10 @@ class Dataset:
 
     @classmethod
     def read(cls, path: Path) -> Dataset:
-        with np.load(path) as arrays:
-            about = json.loads(str(arrays["about"]))
-            about["classes"] = tuple(about["classes"])
-            return cls(**about, **{name: arrays[name] for name in arrays if name != "about"})
+        """Raises `Damaged`."""
+        arrays: dict[str, Any] = read_arrays(path)
+        try:
+            about = json.loads(str(arrays.pop("about")))
+            return cls(**about | {"classes": tuple(about["classes"])}, **arrays)
+        except (KeyError, TypeError, ValueError) as error:
+            raise Damaged(path.name) from error

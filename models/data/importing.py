@@ -11,11 +11,11 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from models.data import collection
+from models.data import catalog, collection
 from models.data.arrays import array_layout, is_npz
 from models.data.building import Options, Progress, build
 from models.data.collection import Collection
-from models.data.layout import folder_layout
+from models.data.layout import Layout, folder_layout
 from models.data.limits import MAX_EXPANSION, MAX_UNPACKED_BYTES, MAX_UNPACKED_UPLOAD_BYTES, show_bytes
 from models.data.sources import File, folder_files, path_of, printable, without_litter, zip_files
 from models.errors import InputError
@@ -89,20 +89,12 @@ def import_upload(
 def _import(source: _Source, owner: str, options: Options | None, progress: Progress) -> Collection:
     earlier = collection.owned_by(owner)
     for each in reversed(earlier):
-        same = each.fingerprint == source.fingerprint and (options is None or each.request == repr(options))
-        if same and each.data_path.exists():
-            return each
+        if each.fingerprint == source.fingerprint and (options is None or each.request == repr(options)):
+            if _is_whole(each):
+                return each
+            return _mend(each, source, progress)
     options = options or Options()
-    files = source.files()
-    if (unpacked := sum(file.size for file in files)) > source.max_bytes:
-        raise InputError(
-            f"The files unpack to {show_bytes(unpacked)}, and the limit is {show_bytes(source.max_bytes)}. "
-            "Import a part of them, or smaller copies."
-        )
-    if is_npz(files):
-        kind, layout = "npz", array_layout(files)
-    else:
-        kind, layout = "folder" if source.is_folder else "zip", folder_layout(files)
+    kind, layout = _layout(source)
     location = Path(source.location)
     stem = printable(location.name if source.is_folder else location.stem)[:60] or "Pictures"
     titles = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
@@ -121,5 +113,33 @@ def _import(source: _Source, owner: str, options: Options | None, progress: Prog
         request=repr(options),
         created=time.time(),
     )
-    collection.keep(kept, dataset, report)
-    return kept
+    return collection.keep(kept, dataset, report)
+
+
+def _mend(damaged: Collection, source: _Source, progress: Progress) -> Collection:
+    """It keeps its name, so that links and kept runs find it. It takes no new room, so no cap applies."""
+    _, layout = _layout(source)
+    options = Options(damaged.side, damaged.colour)
+    return collection.keep(damaged, *build(layout, damaged.title, HOST, options, progress))
+
+
+def _is_whole(stored: Collection) -> bool:
+    try:
+        catalog.load(stored.name)
+        stored.report()
+    except InputError:
+        return False
+    return True
+
+
+def _layout(source: _Source) -> tuple[str, Layout]:
+    """The kind of source, and what it holds."""
+    files = source.files()
+    if (unpacked := sum(file.size for file in files)) > source.max_bytes:
+        raise InputError(
+            f"The files unpack to {show_bytes(unpacked)}, and the limit is {show_bytes(source.max_bytes)}. "
+            "Import a part of them, or smaller copies."
+        )
+    if is_npz(files):
+        return "npz", array_layout(files)
+    return "folder" if source.is_folder else "zip", folder_layout(files)

@@ -1,6 +1,7 @@
 """How much an import may bring. The limits on one picture are in `pictures`."""
 
 MAX_FILES = 500_000
+MAX_DEPTH = 200  # folders within folders
 MAX_CLASSES = 1_000
 MAX_UNPACKED_BYTES = 100_000_000_000
 MAX_UNPACKED_UPLOAD_BYTES = 1_000_000_000

@@ -12,11 +12,12 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from models.data.limits import MAX_FILES
+from models.data.limits import MAX_DEPTH, MAX_FILES
 from models.errors import InputError
 
 _LITTER = re.compile(r"\..*|__MACOSX|@eaDir|\$RECYCLE\.BIN|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 _TOO_MANY = f"There are more than {MAX_FILES:,} files. Import a part of the collection."
+_TOO_DEEP = f"The folders are nested more than {MAX_DEPTH} deep. Import the one that holds the classes."
 _INDEX_BYTES_PER_FILE = 120
 
 
@@ -54,6 +55,8 @@ def without_litter(files: list[File]) -> list[File]:
     """Sorted, and without what operating systems and Jupyter leave behind."""
     if len(files) > MAX_FILES:
         raise InputError(_TOO_MANY)
+    if any(len(file.path) > MAX_DEPTH + 1 for file in files):
+        raise InputError(_TOO_DEEP)
     kept = (file for file in files if file.path and not any(map(_LITTER.fullmatch, file.path)))
     return sorted(kept, key=lambda file: file.path)
 
@@ -95,6 +98,8 @@ def folder_files(root: Path) -> list[File]:
     visited = 0
     while waiting:
         folder, path, above = waiting.pop()
+        if len(path) > MAX_DEPTH:
+            raise InputError(_TOO_DEEP)
         with os.scandir(folder) as entries:
             for entry in entries:
                 if (visited := visited + 1) > MAX_FILES:

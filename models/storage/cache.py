@@ -13,8 +13,9 @@ from pathlib import Path
 
 from models import home
 from models.config.experiment import Experiment
+from models.errors import Damaged
 from models.results import Details, Run
-from models.storage.run_file import DamagedRun, read_run, write_run
+from models.storage.run_file import read_run, write_run
 from models.training.environment import backend_name
 
 TRAINER_VERSION = 1  # raise it whenever the same experiment would give other numbers
@@ -84,7 +85,7 @@ def _path(run_key: str) -> Path:
 def _read(path: Path) -> tuple[Run, Details] | None:
     try:
         found = read_run(path)
-    except DamagedRun:
+    except Damaged:
         return None
     return found if found[0].key == path.stem else None
 

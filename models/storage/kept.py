@@ -12,11 +12,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from models.data import catalog
-from models.errors import InputError
+from models.errors import Damaged, InputError
 from models.home import HOST, atomic_write, folder, storing
 from models.plan import plan
 from models.results import Details, Run
-from models.storage.run_file import DamagedRun, read_figures, read_run, write_run
+from models.storage.run_file import read_figures, read_run, write_run
 
 LONGEST_NAME = 80
 GUEST_RUNS, GUEST_BYTES = 20, 100 * 2**20
@@ -53,7 +53,7 @@ def details(owner: str, key: str) -> Details:
     kept = _existing(owner, key)
     try:
         return read_run(_paths(owner, key)[0])[1]
-    except DamagedRun as error:
+    except Damaged as error:
         raise InputError(f"The file of “{kept.name}” is damaged. Train it and keep it again.") from error
 
 
@@ -151,7 +151,7 @@ def _write_record(owner: str, kept: Kept) -> Kept:
 @lru_cache(maxsize=1024)
 def _read(run_path: Path, record_path: Path, versions: object) -> Kept:
     key, run = run_path.stem, None
-    with suppress(DamagedRun):
+    with suppress(Damaged):
         run = read_figures(run_path)
     try:
         record = json.loads(record_path.read_bytes())

@@ -1,11 +1,12 @@
 """Runs exported scripts and loads exported models where this project cannot be imported.
 
-Each folder in the working directory is a case. Keras's loaders read local arrays, and never download.
+Each folder in the working directory is a case. Keras's own loaders download from the test's server.
 """
 
 import contextlib
 import io
 import json
+import os
 import runpy
 import sys
 import traceback
@@ -19,12 +20,9 @@ import numpy as np  # noqa: E402
 ROOT, FIT = Path.cwd(), keras.Model.fit
 
 
-def loader(name):
-    def load_data():
-        x, y, x_test, y_test = np.load(ROOT / f"{name}.npz").values()
-        return (x, y), (x_test, y_test)
-
-    return load_data
+def get_file(fname, origin, file_hash, **options):
+    address = f"{os.environ['OVERFITLAB_MIRROR']}/{origin.rpartition('/')[2]}"
+    return keras.utils.get_file(fname, address, **options)
 
 
 def fit(model, x, y, batch_size, **options):
@@ -59,7 +57,7 @@ def run_case():
 
 
 for name in ("mnist", "fashion_mnist", "cifar10"):
-    getattr(keras.datasets, name).load_data = loader(name)
+    sys.modules[getattr(keras.datasets, name).load_data.__module__].get_file = get_file
 keras.Model.fit = fit
 for case in filter(Path.is_dir, sorted(ROOT.iterdir())):
     with contextlib.chdir(case):

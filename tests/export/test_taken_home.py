@@ -15,18 +15,18 @@ import pytest
 from models.augment.files import to_image
 from models.config.experiment import Experiment
 from models.data import catalog
-from models.data.dataset import TEST, TRAIN, VALIDATION, Dataset
+from models.data.dataset import TEST, TRAIN
+from models.data.fetching import fetch
 from models.data.importing import import_path
-from models.data.public import CIFAR_CLASSES, stored_path
 from models.export.model_file import saved
 from models.export.own_pictures import prepared_zip
 from models.export.script import script, usage_code
-from models.home import atomic_write
 from models.plan import plan
 from models.training import network
 from models.training.feed import Feed
 from models.training.trainer import train
 from tests.drawn import pictures_in, written, zipped
+from tests.mirror import cifar_files, fashion_files, mnist_files, serving
 
 SMALL = Experiment(train_size=70, val_size=60, epochs=3, width=4, dense_width=16)
 DENSE = SMALL.replace(depth=0, dense_width=32)
@@ -56,17 +56,16 @@ NAMES = ["'''\"\"\"+str(open('ran','w'))+'", "cafe\u0301 {0} [a]*", "two\nlines 
 OWN = ("folder", "zip", "prepared")
 
 
-def store_public_data(root):
-    """What Keras's loaders would give: the embedded sets, and noise in the shape of CIFAR-10."""
-    labels, images = np.arange(400) % 10, np.random.default_rng(0).integers(0, 256, (400, 32, 32, 3), "u1")
-    parts = np.concatenate([[TRAIN] * 300, np.tile(np.repeat([VALIDATION, TEST], 10), 5)])
-    with atomic_write(stored_path("cifar10")) as file:
-        Dataset("Noise", CIFAR_CLASSES, images, labels, parts).write(file)
-    np.savez(root / "cifar10.npz", images[:300], labels[:300, None], images[300:], labels[300:, None])
-    for ours, theirs in (("digits", "mnist"), ("fashion", "fashion_mnist")):
-        data = catalog.load(ours)
+def public_files():
+    """The embedded sets in their publishers' layouts, and coloured blocks in place of CIFAR-10."""
+    blocks = np.random.default_rng(0).integers(0, 256, (50_100, 2, 2, 3), "u1")
+    images, labels = blocks.repeat(16, axis=2).repeat(16, axis=1), np.arange(50_100) % 10
+    files = cifar_files((images[:50_000], labels[:50_000]), (images[50_000:], labels[50_000:]))
+    for name, write in (("digits", mnist_files), ("fashion", fashion_files)):
+        data = catalog.load(name)
         sets = [(data.images[data.parts == p, ..., 0], data.labels[data.parts == p]) for p in (TRAIN, TEST)]
-        np.savez(root / f"{theirs}.npz", *sets[0], *sets[1])
+        files |= write(*sets)
+    return files
 
 
 def own_experiments(root):
@@ -109,10 +108,10 @@ def write_case(folder, experiment):
 @pytest.fixture(scope="module")
 def cases(tmp_path_factory):
     root = tmp_path_factory.mktemp("taken")
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, serving(public_files()):
         patch.setenv("OVERFITLAB_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("KERAS_HOME", str(tmp_path_factory.mktemp("keras")))
-        store_public_data(root)
+        fetch("cifar10")
         experiments = EXACT | RANDOM | own_experiments(tmp_path_factory.mktemp("pictures"))
         written_cases = {name: write_case(root / name, each) for name, each in experiments.items()}
         subprocess.run(
