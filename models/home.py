@@ -2,8 +2,9 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -11,6 +12,7 @@ from models.errors import InputError
 
 FORMAT_VERSION = 1
 HOST = "host"  # the owner of whatever the person who started the app keeps or imports
+_PAUSES = (0.01, 0.02, 0.05, *[0.1] * 20)  # seconds
 
 
 def folder(name: str) -> Path:
@@ -45,6 +47,21 @@ def atomic_write(path: Path, *, durable: bool = True) -> Iterator[IO[bytes]]:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        Path(partial).replace(path)
+        _once_closed(lambda: Path(partial).replace(path))
     finally:
-        Path(partial).unlink(missing_ok=True)
+        delete(Path(partial))
+
+
+def delete(path: Path) -> None:
+    """Remove a file if it is there."""
+    _once_closed(lambda: path.unlink(missing_ok=True))
+
+
+def _once_closed(change: Callable[[], object]) -> None:
+    """Windows will not replace or delete a file while a reader, or a virus scanner, has it open."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(pause)
+    change()

@@ -80,6 +80,9 @@ def _rename(run: kept.Kept) -> None:
 def _delete(runs: list[kept.Kept]) -> None:
     st.markdown(", ".join(f"“{plain(each.name)}”" for each in runs))
     if st.button(f"Delete {count(len(runs), 'run')}", type="primary"):
-        for each in runs:
-            kept.delete(current_visitor().id, each.key)
-        st.rerun()
+        try:
+            for each in runs:
+                kept.delete(current_visitor().id, each.key)
+            st.rerun()
+        except InputError as error:
+            show_error(error)

@@ -105,7 +105,7 @@ def _evict() -> None:
     """Drop the least recently used runs past the limit."""
     files = []
     for path in home.folder("cache").iterdir():
-        with contextlib.suppress(FileNotFoundError):  # another process may be evicting too
+        with contextlib.suppress(OSError):  # another process may be evicting too
             files.append((path.stat(), path))
     total = 0
     for status, path in sorted(files, key=lambda each: -each[0].st_mtime):
@@ -115,4 +115,5 @@ def _evict() -> None:
         else:
             unwanted = total > limit()
         if unwanted:
-            path.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # Windows keeps a file that is open, until the next eviction
+                path.unlink()

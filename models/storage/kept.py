@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from models import home
 from models.data import catalog
 from models.errors import Damaged, InputError
-from models.home import HOST, atomic_write, folder, storing
+from models.home import HOST
 from models.plan import plan
 from models.results import Details, Run
 from models.storage.run_file import read_figures, read_run, write_run
@@ -66,7 +67,7 @@ def keep(owner: str, name: str, run: Run, run_details: Details | None) -> Kept:
     title, parameters = catalog.load(run.experiment.dataset).title, plan(run.experiment).parameters
     with _writing(owner):
         kept = Kept(run.key, run, _free_name(owner, name, run.key), time.time(), title, parameters)
-        with atomic_write(_paths(owner, run.key)[0]) as file:
+        with home.atomic_write(_paths(owner, run.key)[0]) as file:
             write_run(file, run, run_details)
             _check_room(owner, run.key, file.tell())
         return _write_record(owner, kept)
@@ -81,9 +82,12 @@ def rename(owner: str, key: str, name: str) -> Kept:
 
 def delete(owner: str, key: str) -> None:
     """It takes no lock and writes nothing, so it works on a full disk."""
-    if find(owner, key):
-        for path in _paths(owner, key):
-            path.unlink(missing_ok=True)
+    if kept := find(owner, key):
+        try:
+            for path in _paths(owner, key):
+                home.delete(path)
+        except OSError as error:
+            raise InputError(f"“{kept.name}” could not be deleted: {error.strerror}.") from error
 
 
 def _existing(owner: str, key: str) -> Kept:
@@ -93,7 +97,8 @@ def _existing(owner: str, key: str) -> Kept:
 
 
 def _folder(owner: str) -> Path:
-    return folder("kept") / (HOST if owner == HOST else hashlib.sha256(owner.encode()).hexdigest()[:32])
+    name = HOST if owner == HOST else hashlib.sha256(owner.encode()).hexdigest()[:32]
+    return home.folder("kept") / name
 
 
 def _paths(owner: str, key: str) -> tuple[Path, Path]:
@@ -110,9 +115,9 @@ def _version(path: Path) -> tuple[int, int, int] | None:
 
 @contextmanager
 def _writing(owner: str) -> Iterator[None]:
-    with storing("run", _folder(owner)):
+    with home.storing("run", _folder(owner)):
         for abandoned in _folder(owner).glob("*.partial"):
-            abandoned.unlink()
+            home.delete(abandoned)
         yield
 
 
@@ -143,7 +148,7 @@ def _check_room(owner: str, key: str, needed: int) -> None:
 
 def _write_record(owner: str, kept: Kept) -> Kept:
     record = {name: value for name, value in vars(kept).items() if name not in ("key", "run")}
-    with atomic_write(_paths(owner, kept.key)[1]) as file:
+    with home.atomic_write(_paths(owner, kept.key)[1]) as file:
         file.write(json.dumps(record).encode())
     return kept
 
