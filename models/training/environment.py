@@ -18,13 +18,14 @@ def cpu_count() -> int:
 @cache
 def gpus() -> tuple[str, ...]:
     """The NVIDIA GPUs that this process may use, found without loading a backend."""
-    if (chosen := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
-        return tuple(each for each in chosen.split(",") if each not in ("", "-1"))
     try:
-        listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True, timeout=5).stdout
+        listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, timeout=5).stdout
     except OSError, subprocess.TimeoutExpired:
         return ()
-    return tuple(re.findall(r"^GPU (\d+):", listing, re.MULTILINE))
+    present = re.findall(r"^GPU (\d+):", listing.decode(errors="replace"), re.MULTILINE)
+    if present and (chosen := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
+        return tuple(each for each in chosen.split(",") if each not in ("", "-1"))
+    return tuple(present)
 
 
 def use_gpu(slot: int) -> None:
@@ -36,11 +37,13 @@ def use_gpu(slot: int) -> None:
 def unused_gpu_notice(engine: str) -> str:
     if not (engine.startswith("CPU") and gpus()):
         return ""
-    extra = "jax-cuda" if backend_name() == "jax" else "cuda"
-    return (
-        "This machine has an NVIDIA GPU, but the trainer cannot use it, so it runs on the CPU. "
-        f"Check the driver, and install the CUDA libraries: pip install '.[{extra}]'"
-    )
+    if platform.system() == "Windows":
+        advice = "On Windows, only an install inside WSL2 can use it"
+    else:
+        extra = "jax-cuda" if backend_name() == "jax" else "cuda"
+        advice = f"Check the driver, and add the CUDA libraries with ./run install {extra}"
+    fact = "This machine has an NVIDIA GPU, but the trainer cannot use it, so it runs on the CPU"
+    return f"{fact}. {advice} (docs/gpu.md)."
 
 
 def worker_count() -> int:

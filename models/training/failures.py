@@ -4,7 +4,10 @@ import re
 
 from models.errors import InputError
 
-_GPU_TROUBLE = re.compile(r"cuda|cudnn|cublas|libdevice|ptxas|DNN library|No DNN", re.IGNORECASE)
+# As the libraries spell themselves. Errors on a CPU quote paths, and attributes such as `use_cudnn_on_gpu`.
+_GPU_TROUBLE = re.compile(
+    r"CUDA|cuda[A-Z]|(?i:cu)(DNN|BLAS)|lib(cuda|cudnn|cublas|device)|ptxas|DNN library|No DNN"
+)
 
 
 class WorkerLost(Exception):
