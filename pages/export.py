@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components.compare.downloads import offer_run
-from components.playground.trained_run import run_page, trained
+from components.playground.trained_run import run_and_network, run_page
 from components.server.services import runner
 from components.text import show_error
 from models.data import collection
@@ -45,7 +45,8 @@ with code_column:
 
 with files_column:
     st.header("The trained model", anchor=False)
-    if net := trained(chosen, "export"):
+    run, net = run_and_network(chosen, "export")
+    if net:
         st.markdown(
             f"Stock Keras layers: {planned.parameters:,} parameters, from epoch {net.run.kept_epoch}."
         )
@@ -56,5 +57,6 @@ with files_column:
         with st.expander("How to use it"):
             st.code(usage_code(planned), "python")
             st.caption("It only knows pictures like its own. For digits and clothes, that is light on black.")
+    if run.state == "finished":
         st.header("The curves", anchor=False)
-        offer_run(net.run, chosen.name.removeprefix("Kept: ") if chosen.kept_run else "run")
+        offer_run(run, chosen.name.removeprefix("Kept: ") if chosen.kept_run else "run")

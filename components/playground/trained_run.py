@@ -68,6 +68,11 @@ def trained(option: RunOption, panel: str) -> Trained | None:
 
     While it trains, this shows its progress, and reruns the page at the end.
     """
+    return run_and_network(option, panel)[1]
+
+
+def run_and_network(option: RunOption, panel: str) -> tuple[Run, Trained | None]:
+    """As `trained`, with the run too: its curves outlive weights that diverged or left the cache."""
     runs, name = Runs(panel, [] if option.kept_run else [option.experiment]), plain(option.name)
     was_active = runs.active
     run = option.kept_run or runs.run(option.experiment)
@@ -83,11 +88,11 @@ def trained(option: RunOption, panel: str) -> Trained | None:
         runs.live(runs.show_status)
         if was_active and not runs.active:  # it ended before `live` began to wait
             st.rerun()
-        return None
+        return run, None
     if not all(np.isfinite(each).all() for each in (details.val_probabilities, *details.weights)):
         st.warning(f"{name} diverged, so its weights are no longer numbers. Its learning rate is too high.")
-        return None
-    return Trained(option.name, run, plan(run.experiment), details)
+        return run, None
+    return run, Trained(option.name, run, plan(run.experiment), details)
 
 
 @st.cache_resource(max_entries=4, ttl=600, show_spinner=False)

@@ -18,6 +18,7 @@ import keras  # noqa: E402
 import numpy as np  # noqa: E402
 
 ROOT, FIT = Path.cwd(), keras.Model.fit
+OWN_FORMAT = keras.config.image_data_format()
 
 
 def get_file(fname, origin, file_hash, **options):
@@ -43,6 +44,7 @@ def run_case():
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         names = runpy.run_path("train.py", run_name="__main__")
     np.savez("seen.npz", **{name: names[name] for name in ("x", "y", "train", "val", "test")})
+    keras.config.set_image_data_format(OWN_FORMAT)
     model = keras.models.load_model("model.keras")
     np.save("answers.npy", model(np.load("val.npy")))
     with contextlib.redirect_stdout(io.StringIO()) as used:

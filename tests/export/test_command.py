@@ -50,6 +50,18 @@ def test_arrays_need_their_pictures_written_out_and_nothing_is_overwritten(expor
     assert (status, code, "already" in advice) == (2, "", True)
 
 
+def test_out_writes_utf8_with_its_pictures_beside_it_and_spares_an_edited_script(export, tmp_path):
+    np.savez("own.npz", x=np.random.default_rng(0).integers(0, 256, (20, 16, 16), "u1"), y=["猫", "é"] * 10)
+    flags, written = ["--dataset", "own.npz", "--out", "new/train.py"], tmp_path / "new/train.py"
+    assert export(*flags, "--pictures") == (0, "", "")
+    assert written.read_bytes() == export(*flags[:2])[1].encode()
+    assert "猫" in written.read_text("utf-8")
+    assert len(list(tmp_path.glob("new/pictures/*/*/*.png"))) == 20
+    written.write_text("# mine")
+    status, _, message = export(*flags)
+    assert (status, "already" in message, written.read_text()) == (2, True, "# mine")
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

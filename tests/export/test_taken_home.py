@@ -114,6 +114,9 @@ def cases(tmp_path_factory):
         fetch("cifar10")
         experiments = EXACT | RANDOM | own_experiments(tmp_path_factory.mktemp("pictures"))
         written_cases = {name: write_case(root / name, each) for name, each in experiments.items()}
+        keras_home = tmp_path_factory.mktemp("their-keras")
+        (keras_home / "keras.json").write_text('{"image_data_format": "channels_first"}')
+        patch.setenv("KERAS_HOME", str(keras_home))
         subprocess.run(
             [sys.executable, "-I", Path(__file__).with_name("clean_process.py")], cwd=root, check=True
         )
