@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import sys
 
 from models.errors import InputError
@@ -23,6 +24,7 @@ COMMANDS = {
 
 
 def main() -> None:
+    _write_utf8()
     words = sys.argv[1:]
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "serve")
@@ -42,3 +44,10 @@ def main() -> None:
         parser.exit(2, f"overfitlab: {error}\n")
     except KeyboardInterrupt:
         parser.exit(130, "overfitlab: stopped.\n")
+
+
+def _write_utf8() -> None:
+    """Windows gives a pipe or a file a code page such as cp1252, which lacks our arrows and users' names."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -6,6 +6,7 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from components.server.file_limit import raise_file_limit
 from components.server.internals import patch_streamlit
 from components.server.sharing import announce
 from models.config.scene import precompiled
@@ -27,6 +28,7 @@ def runner() -> Runner:
 async def lifespan(_: object) -> AsyncIterator[None]:
     """The workers start with the server, and end with it."""
     patch_streamlit()
+    raise_file_limit()
     started = runner()
     try:
         announce()

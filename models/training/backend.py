@@ -14,8 +14,13 @@ try:
     with environment.native_logs_hidden():
         compiler: Any = importlib.import_module(f"models.training.on_{NAME}")
 except ModuleNotFoundError as error:
-    raise InputError(f"The {NAME} backend is not installed. Run: pip install {NAME}") from error
+    raise InputError(f"The {NAME} backend is not installed. See docs/gpu.md.") from error
 
 keras: Any = importlib.import_module("keras")
+# The user's keras.json is for their own work. The same experiment must give the same numbers everywhere.
+keras.config.set_image_data_format("channels_last")
+keras.config.set_floatx("float32")
+keras.config.set_dtype_policy("float32")
+keras.config.set_epsilon(1e-7)
 ops = keras.ops
 ON_GPU = bool(compiler.gpu_name())
