@@ -2,7 +2,11 @@ import csv
 import re
 from pathlib import Path
 
+import pytest
+from PIL import Image
 from playwright.sync_api import expect
+
+from tests.slow_network import lagging
 
 TINY = "?v=1&dataset=digits&train_size=40&val_size=100&depth=0&dense_width=16&learning_rate=0.01&epochs=4"
 TRAIN = re.compile("Train$")
@@ -13,10 +17,20 @@ def press(page, name):
     page.get_by_role("button", name=name).first.click(timeout=90_000)
 
 
-def downloaded(page, name):
+@pytest.fixture
+def slow_url(server):
+    with lagging(server, 0.3) as url:
+        yield url
+
+
+def saved(page, name):
     with page.expect_download(timeout=60_000) as download:
         press(page, name)
-    return Path(download.value.path()).read_text("utf-8-sig")
+    return Path(download.value.path())
+
+
+def downloaded(page, name):
+    return saved(page, name).read_text("utf-8-sig")
 
 
 def open_the_best_and_go_back(page):
@@ -70,12 +84,15 @@ def test_a_sweep_fills_in_around_an_impossible_cell_and_survives_reload_and_back
     expect(finding).to_have_text(text)
 
 
-def test_downloads_during_training_hold_the_runs_as_far_as_they_have_come(visit):
-    page = visit(f"/sweep{TINY.replace('epochs=4', 'epochs=2000')}&vary=dropout&values=0.1,0.3&seeds=20")
+def test_lagging_downloads_during_training_hold_the_runs_as_far_as_they_have_come(slow_url, new_page):
+    endless = TINY.replace("epochs=4", "epochs=2000")
+    page = new_page(f"{slow_url}/sweep{endless}&vary=dropout&values=0.1,0.3&seeds=20")
     press(page, TRAIN)
     page.get_by_test_id("stPopoverButton").click()
     first = len(downloaded(page, "History (CSV)").splitlines())
     assert "<svg" in downloaded(page, "Report (HTML)")
+    with Image.open(saved(page, "(PNG)")) as chart:
+        assert chart.format == "PNG" and chart.entropy() > 0
     assert 1 < first < len(downloaded(page, "History (CSV)").splitlines())
     page.keyboard.press("Escape")
     press(page, "Stop")
