@@ -1,12 +1,15 @@
-"""A room of real websocket clients against a shared server, which this starts on the loopback address.
+"""A room of real clients against a shared server, which this starts on the loopback address.
 
     python -m benchmarks.load --clients 30 60 100
 
 follow  the presenter steps through a warmed lesson; guests' pages follow, and they vote
 learn   guests take that lesson on its own page: they predict, then move its controls
 train   every guest trains something different, while the presenter flips switches
+churn   guests arrive, start a long run and close the tab, while the presenter flips switches
 
-The clients share the machine with the server. They draw nothing, so times end when a page has arrived.
+Each client arrives as a phone does: it fetches the page and its files over six HTTP connections, which it
+keeps open, and then opens its websocket. The clients share the machine with the server. They draw nothing, so
+times end when a page has arrived.
 """
 
 import argparse
@@ -26,18 +29,21 @@ import numpy as np
 import psutil
 
 from benchmarks.browser import wait_until_idle
+from benchmarks.phone import Phone
+from models.config.experiment import Experiment
 from models.config.links import View, to_query
-from models.config.scene import SWITCHES, with_switches
+from models.config.scene import OPENING, SWITCHES, with_switches
 from models.lessons.course import LESSONS
 from models.lessons.parts import Lesson
 from models.room import votes
 from models.room.slides import Slide, slides_of
 from tests.server import ROOT, Server
-from tests.tab import Tab, cookie_from, printed_links
+from tests.tab import cookie_from, printed_links
 
 MOST_CLIENTS = 100
 MOST_SECONDS = 900  # for one scenario
 SPREAD = 5  # seconds within which a room does as it is asked
+CHURN_SECONDS = 60  # within which guests come and go
 PAUSE = (4, 12)  # seconds between one guest's clicks
 # What is timed → the percentile that has a target, and the target in seconds.
 TARGETS = {
@@ -45,18 +51,20 @@ TARGETS = {
     "guest clicks in the lesson": (95, 1),
     "presenter steps": (95, 1),
     "guest's page answers": (95, 2),
-    "presenter's first point": (100, 1.5),
+    "presenter's first point": (100, 1),
 }
+FLIPPED = ("Dropout", "Regularisation", "Batch norm", "Augmentation")
 FINISHED = "Trained on|Cached"
+LONG = OPENING.replace(dataset="fashion", train_size=8000, epochs=100)  # as much as a guest may ask for
 Times = dict[str, list[float]]
 
 
-async def follow(host: Tab, guests: list[Tab], lesson: Lesson, times: Times) -> None:
+async def follow(host: Phone, guests: list[Phone], lesson: Lesson, times: Times) -> None:
     slides = slides_of(lesson.number, voting=True)
     await host.open("present", f"lesson={lesson.number}", until=f"1 of {len(slides)}")
     await asyncio.gather(*(guest.open("room", until="Following") for guest in guests))
 
-    async def keep_up(guest: Tab, slide: Slide, pressed: float) -> None:
+    async def keep_up(guest: Phone, slide: Slide, pressed: float) -> None:
         shown = f"presenter. {slide.heading}\n", f"**{slide.position}**" if slide.position else ""
         await guest.until(lambda: all(each in guest.text for each in shown))
         times["guest's page follows a step"].append(time.perf_counter() - pressed)
@@ -78,11 +86,11 @@ async def follow(host: Tab, guests: list[Tab], lesson: Lesson, times: Times) -> 
             await host.until(rf"\*\*B\*\*.*\*\*{len(guests)} votes?\*\*")
 
 
-async def learn(host: Tab, guests: list[Tab], lesson: Lesson, times: Times) -> None:
+async def learn(host: Phone, guests: list[Phone], lesson: Lesson, times: Times) -> None:
     control = next(each for each in lesson.controls if len(each.positions) > 1)
     kind = "slider" if len(control.positions) > 5 else "button_group"
 
-    async def take(guest: Tab) -> None:
+    async def take(guest: Phone) -> None:
         await asyncio.sleep(random.uniform(0, SPREAD))
         clicks = times["guest clicks in the lesson"]
         clicks.append(await guest.open("learn", f"lesson={lesson.number}", until="Your prediction"))
@@ -98,15 +106,24 @@ async def learn(host: Tab, guests: list[Tab], lesson: Lesson, times: Times) -> N
     await asyncio.gather(*map(take, guests))
 
 
-async def train(host: Tab, guests: list[Tab], lesson: Lesson, times: Times) -> None:
-    def link(*switches: str) -> str:
-        experiment = with_switches(*switches).replace(seed=random.randrange(1, 2**31))
-        return urlencode(to_query(View(experiment, experiment)))
+def link(experiment: Experiment) -> str:
+    """To a run that nobody has trained."""
+    unique = experiment.replace(seed=random.randrange(1, 2**31))
+    return urlencode(to_query(View(unique, unique)))
 
-    async def wait_for_run(guest: Tab) -> None:
+
+async def flip(host: Phone, switch: str, times: Times) -> None:
+    seconds = await host.open("", link(with_switches(switch)), until=rf"epoch [1-9]\d* of|{FINISHED}")
+    times["presenter's first point"].append(seconds)
+    await host.until(FINISHED)
+
+
+async def train(host: Phone, guests: list[Phone], lesson: Lesson, times: Times) -> None:
+    async def wait_for_run(guest: Phone) -> None:
         await asyncio.sleep(random.uniform(0, SPREAD))
         answers, asked, shown = times["guest's page answers"], time.perf_counter(), False
-        answers.append(await guest.open("", link(*random.sample(list(SWITCHES), 1)), until="Pin as baseline"))
+        query = link(with_switches(random.choice(list(SWITCHES))))
+        answers.append(await guest.open("", query, until="Pin as baseline"))
         finished = asyncio.create_task(guest.until(FINISHED))
         while not (await asyncio.wait([finished], timeout=random.uniform(*PAUSE)))[0]:
             answers.append(
@@ -117,16 +134,35 @@ async def train(host: Tab, guests: list[Tab], lesson: Lesson, times: Times) -> N
 
     await host.open("", until=FINISHED)
     room = asyncio.gather(*map(wait_for_run, guests))
-    for switch in ("Dropout", "Regularisation", "Batch norm", "Augmentation"):
+    for switch in FLIPPED:
         await asyncio.sleep(SPREAD)
         if not room.done():
-            seconds = await host.open("", link(switch), until=rf"epoch [1-9]\d* of|{FINISHED}")
-            times["presenter's first point"].append(seconds)
-            await host.until(FINISHED)
+            await flip(host, switch, times)
     await room
 
 
-SCENARIOS = {"follow": follow, "learn": learn, "train": train}
+async def churn(host: Phone, guests: list[Phone], lesson: Lesson, times: Times) -> None:
+    async def come_and_go(guest: Phone) -> None:
+        await asyncio.sleep(random.uniform(0, CHURN_SECONDS))
+        async with guest:
+            times["page's files arrive"].append(guest.loading_seconds)
+            started = "Waiting for a worker|Training on"
+            times["guest's page answers"].append(
+                await guest.open("", link(LONG), until=f"will take|{started}")
+            )
+            if "will take" in guest.text:
+                await guest.use("button", "Train", until=started)
+            await asyncio.sleep(random.uniform(1, SPREAD))
+
+    await host.open("", until=FINISHED)
+    room = asyncio.gather(*map(come_and_go, guests))
+    for switch in FLIPPED * 2:  # until the last guest's run counts as unwatched
+        await asyncio.sleep((CHURN_SECONDS + 20) / (2 * len(FLIPPED)))
+        await flip(host, switch, times)
+    await room
+
+
+SCENARIOS = {"follow": follow, "learn": learn, "train": train, "churn": churn}
 
 
 async def measure(server: Server, scenario: str, cookies: list[str], lesson: Lesson) -> bool:
@@ -136,9 +172,10 @@ async def measure(server: Server, scenario: str, cookies: list[str], lesson: Les
     used = sum(web.cpu_times()[:2])
     try:
         async with asyncio.timeout(MOST_SECONDS), AsyncExitStack() as stack:
-            host, *guests = [
-                await stack.enter_async_context(Tab(server.url, each, MOST_SECONDS)) for each in cookies
-            ]
+            host, *guests = phones = [Phone(server.url, each, MOST_SECONDS) for each in cookies]
+            present = [host] if scenario == "churn" else phones
+            await asyncio.gather(*map(stack.enter_async_context, present))
+            times["page's files arrive"] += [each.loading_seconds for each in present]
             await SCENARIOS[scenario](host, guests, lesson, times)
     except (TimeoutError, ConnectionError, AssertionError) as error:
         problem = f"  FAILS: it did not finish ({error!r})"
