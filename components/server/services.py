@@ -10,6 +10,7 @@ from components.server.file_limit import raise_file_limit
 from components.server.internals import patch_streamlit
 from components.server.sharing import announce
 from models.config.scene import precompiled
+from models.room.caps import overrun
 from models.scheduling.runner import Runner
 
 _lock = threading.Lock()
@@ -20,7 +21,7 @@ def runner() -> Runner:
     global _runner
     with _lock:
         if _runner is None:
-            _runner = Runner(os.environ.get("OVERFITLAB_CLUSTER", ""), precompiled())
+            _runner = Runner(os.environ.get("OVERFITLAB_CLUSTER", ""), precompiled(), overrun)
         return _runner
 
 

@@ -6,7 +6,7 @@ from models.config.experiment import Experiment
 from models.errors import InputError
 from models.plan import Plan, plan
 
-# Seconds are the plan's estimate for one laptop core, so a cap means the same however busy the machine is.
+# `refusals` holds runs to these seconds by the plan's estimate, and `overrun` by the time really used.
 RUN_SECONDS = 60
 RUN_PARAMETERS = 3_000_000
 RUN_MEMORY = 2**30
@@ -36,6 +36,21 @@ def refusals(wanted: Iterable[Experiment], under_way: Collection[Experiment]) ->
         else:
             taken[experiment] = planned.seconds
     return refused
+
+
+def overrun(run_seconds: float, all_seconds: float) -> str:
+    """Why a guest's run must end, after it has computed for so long, and all their runs together."""
+    if run_seconds > RUN_SECONDS:
+        return (
+            f"This run was ended after {RUN_SECONDS} seconds, the most that a guest’s may take. "
+            "Use fewer epochs, fewer images or a smaller network. The presenter can run larger ones."
+        )
+    if all_seconds > SECONDS_AT_ONCE:
+        return (
+            f"Your runs were ended after {SECONDS_AT_ONCE // 60} minutes of training, the most that a guest "
+            "may use at once. Those that finished are kept, and you can try the rest again."
+        )
+    return ""
 
 
 def _planned(experiment: Experiment) -> Plan | None:

@@ -19,12 +19,14 @@ from distributed import Client, KilledWorker, LocalCluster
 from models.data.dataset import Dataset
 from models.scheduling import worker
 from models.scheduling.jobs import Priority
+from models.scheduling.scheduler import THREADS
 from models.scheduling.security import security_for
+from models.scheduling.stopwatch import Stopwatch
 from models.scheduling.tls_errors import isolate_tls_errors
 from models.training.environment import use_gpu, worker_count
 from models.training.failures import WorkerLost
 
-THREADS = 8  # one training at a time computes; the others hold paused trainings and short jobs
+_SILENT_SECONDS = 20  # without a heartbeat, of which Dask sends two a second
 
 _CONFIG = {
     # The plain HTTP ports that Dask always opens answer nothing.
@@ -73,12 +75,17 @@ class Cluster:
         self._resources = contextlib.ExitStack()
         self.topic = f"overfitlab-{uuid.uuid4().hex}"
         self._alive: set[str] = set()
+        self._loaded: set[str] = set()  # have done a task; loading the backend may silence a healthy worker
+        self._silences: dict[str, tuple[float, float]] = {}  # worker → its last heartbeat, and seconds since
+        self._stopwatch = Stopwatch()
+        self._own: LocalCluster | None = None
         _silence_dask()
         isolate_tls_errors()
         if address:
             self.client = Client(address, set_as_default=False, timeout=10, security=security_for(address))
         else:
-            self.client = Client(self._resources.enter_context(self._local()), set_as_default=False)
+            self._own = self._resources.enter_context(self._local())
+            self.client = Client(self._own, set_as_default=False)
         self._resources.callback(self.client.close)
         self.client.subscribe_topic(self.topic, lambda event: on_event(event[1]))
 
@@ -100,11 +107,33 @@ class Cluster:
         )
 
     def workers(self) -> set[str]:
-        """The workers' addresses. Raises `OSError` once the scheduler is gone."""
+        """The addresses of those that answer. Raises `OSError` once the scheduler is gone."""
         if self.client.status != "running":
             raise OSError("the connection was closed")
-        self._alive = set(self.client.nthreads())
+        patience = None if self._own else _SILENT_SECONDS
+        identity = self.client.sync(self.client.scheduler.identity, n_workers=-1, callback_timeout=patience)
+        frozen = self._frozen({address: each["last_seen"] for address, each in identity["workers"].items()})
+        if self._own:
+            self._heal(self._own, frozen & self._alive)
+        self._alive = identity["workers"].keys() - frozen
         return self._alive
+
+    def _frozen(self, heartbeats: dict[str, float]) -> set[str]:
+        seconds, before = self._stopwatch.lap(), self._silences
+        self._silences = {}
+        for address, heartbeat in heartbeats.items():
+            last, silence = before.get(address, (None, 0))
+            self._silences[address] = heartbeat, (silence + seconds if heartbeat == last else 0)
+        return {
+            each for each in self._loaded & heartbeats.keys() if self._silences[each][1] > _SILENT_SECONDS
+        }
+
+    def _heal(self, own: LocalCluster, frozen: set[str]) -> None:
+        """A nanny restarts a worker that dies, but not one that hangs or that the scheduler drops."""
+        for address in frozen:
+            threading.Thread(target=self.restart, args=(address,), daemon=True).start()
+        if len(own.workers) < len(own.worker_spec):
+            own.scale(len(own.worker_spec))
 
     def run[**P, T](self, address: str, task: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a task on one worker and wait for it. A data set, if it comes first, is sent only once."""
@@ -122,9 +151,9 @@ class Cluster:
                 raise WorkerLost from error
             return self._result(address, sent, (call, *args[1:]))
 
-    def set_priority(self, address: str, token: str, priority: Priority) -> None:
+    def set_priority(self, address: str, token: str, serial: int, priority: Priority) -> None:
         with contextlib.suppress(Exception):  # a worker that cannot be reached is noticed by `run`
-            self.client.run(worker.set_priority, token, priority, workers=[address])
+            self.client.run(worker.set_priority, token, serial, priority, workers=[address])
 
     def restart(self, address: str) -> None:
         with contextlib.suppress(Exception):  # somebody else's worker may have no nanny to restart it
@@ -146,6 +175,7 @@ class Cluster:
         if future.status == "finished" or (
             future.status == "error" and not isinstance(future.exception(), KilledWorker)
         ):
+            self._loaded.add(address)
             return future.result()
         future.release()
         raise WorkerLost

@@ -2,7 +2,6 @@
 
 import dataclasses
 import enum
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from models.home import HOST
 from models.results import Run
 
 LONG_SECONDS = 20  # a longer run asks first, and pauses for shorter ones
+ABANDONED_SECONDS = 120  # as long as Streamlit keeps a dropped tab's session
 _RELOAD_SECONDS = 10
 
 
@@ -34,7 +34,7 @@ class Priority(enum.IntEnum):
 class Watch:
     """One place where somebody waits for runs: a panel on a page, or a command.
 
-    Only the runner touches `jobs`. Everybody else reads its runs.
+    Only the runner and its scheduler touch `jobs`. Everybody else reads its runs.
     """
 
     owner: str = HOST
@@ -64,9 +64,12 @@ class Job:
     watches: list[Watch] = field(default_factory=list)
     worker: str = ""
     token: str = ""  # names the attempt under way; reports from any other are ignored
-    priority: Priority = Priority.HOST
+    priority: Priority = Priority.UNWATCHED
     failures: int = 0
-    wanted_at: float = field(default_factory=time.monotonic)
+    used_seconds: float = 0.0  # that this attempt has computed for, without its pauses
+    paused_seconds: float = 0.0  # since it last computed
+    proved_long: bool = False  # outlasts the attempt, or long runs would push each other out for ever
+    unwatched_seconds: float = 0.0
 
     def update(self, **changes: Any) -> None:
         self.run = dataclasses.replace(self.run, **changes)
@@ -75,10 +78,9 @@ class Job:
         """That of its most urgent watcher. It outlasts the last one for as long as a reload takes."""
         present = [watch for watch in self.watches if watch.alive()]
         if not present:
-            reloading = time.monotonic() - self.wanted_at < _RELOAD_SECONDS
-            return self.priority if reloading else Priority.UNWATCHED
-        self.wanted_at = time.monotonic()
-        long = self.seconds * time_scale > LONG_SECONDS
+            return self.priority if self.unwatched_seconds < _RELOAD_SECONDS else Priority.UNWATCHED
+        self.proved_long |= self.used_seconds > LONG_SECONDS
+        long = self.proved_long or self.seconds * time_scale > LONG_SECONDS
         return min(watch.priority(long) for watch in present)
 
 

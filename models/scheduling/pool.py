@@ -1,6 +1,7 @@
 """The warm workers: connecting, loading the backend on each, and noticing when one goes."""
 
 import contextlib
+import itertools
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -10,12 +11,16 @@ from models.config.experiment import Experiment
 from models.data import catalog
 from models.errors import InputError
 from models.scheduling import tasks
+from models.scheduling.jobs import Priority
+from models.scheduling.stopwatch import Stopwatch
 from models.storage import cache
+from models.training.failures import WorkerLost
 
 if TYPE_CHECKING:
     from models.scheduling.cluster import Cluster
 
 _RETRY_SECONDS = 3
+_EMPTY_SECONDS = 60  # that runs wait for a pool with no workers
 
 
 class Pool:
@@ -34,6 +39,21 @@ class Pool:
         self._seen: set[str] = set()
         self._lock, self._loading = threading.Lock(), threading.Lock()
         self._retry_at = 0.0
+        self._replacing = False
+        self._stopwatch, self._empty_seconds = Stopwatch(), 0.0
+        self._serials = itertools.count(1)
+
+    @property
+    def delay(self) -> str:
+        """Why no worker is ready yet."""
+        if self.address and self.cluster and not self._seen:
+            return "No worker of the cluster answers. Join one with “overfitlab worker”."
+        return "Starting the trainer, which takes a few seconds…"
+
+    def connected(self) -> Cluster:
+        if cluster := self.cluster:
+            return cluster
+        raise WorkerLost
 
     def refresh(self) -> None:
         """Connect if need be, start warming new workers, and forget lost ones."""
@@ -45,6 +65,7 @@ class Pool:
 
                 self.cluster, self.problem = Cluster(self.address, self._on_event), ""
             workers = self.cluster.workers()
+            self._limit_waiting(workers)
         except Exception as error:
             if isinstance(error, InputError):
                 self.problem = str(error)
@@ -60,6 +81,23 @@ class Pool:
         for address in new:
             threading.Thread(target=self._warm, args=(self.cluster, address), daemon=True).start()
 
+    def _limit_waiting(self, workers: set[str]) -> None:
+        problem = f"No worker has answered for {_EMPTY_SECONDS} seconds. " + (
+            "Join one to the cluster with “overfitlab worker”." if self.address else "Restart the app."
+        )
+        seconds = self._stopwatch.lap()
+        self._empty_seconds = 0 if workers else self._empty_seconds + seconds
+        if self._empty_seconds > _EMPTY_SECONDS:
+            self.problem = problem
+        elif self.problem == problem:
+            self.problem = ""
+
+    def set_priority(self, address: str, token: str, priority: Priority) -> None:
+        """Returns at once. Instructions may overtake each other, so they are numbered."""
+        if cluster := self.cluster:
+            instruction = address, token, next(self._serials), priority
+            threading.Thread(target=cluster.set_priority, args=instruction, daemon=True).start()
+
     def forget(self, address: str) -> None:
         """Give a lost worker no more work. Should it still be there, the next refresh warms it again."""
         with self._lock:
@@ -71,8 +109,9 @@ class Pool:
         """Restart an idle worker, unless the others are all starting too."""
         with self._lock:
             others = {other: engine for other, engine in self.ready.items() if other != address}
-            if self.cluster and (others or len(self._seen) == 1):
-                self.ready = others
+            only_one = self._seen == {address} and not self._replacing
+            if self.cluster and (others or only_one):
+                self.ready, self._replacing = others, True
                 threading.Thread(target=self._restart, args=(self.cluster, address), daemon=True).start()
 
     def _restart(self, cluster: Cluster, address: str) -> None:
@@ -98,7 +137,7 @@ class Pool:
                 )
             return
         with self._lock:
-            self.ready, self.problem = self.ready | {address: engine}, ""
+            self.ready, self.problem, self._replacing = self.ready | {address: engine}, "", False
             if self.engines != (engines := sorted(set(self.ready.values()))):
                 self.engines = engines
                 cache.remember_engines(engines, self.address)

@@ -53,14 +53,19 @@ def train(
     from models.training.program import programs_built
     from models.training.trainer import Stopped, Training
 
-    report = get_worker().log_event
+    worker = get_worker()
+    report, task = worker.log_event, worker.state.tasks[worker.get_current_task()]
     started = reported = time.monotonic()
     paused = 0.0
+
+    def cancelled() -> bool:
+        """The app has gone, or has given this worker up and moved the run."""
+        return bool(task.state == "cancelled")
 
     def stopped() -> bool:
         nonlocal reported, paused
         before = time.monotonic()
-        stop = wait_for_turn(token)
+        stop = wait_for_turn(token, cancelled)
         paused += time.monotonic() - before
         if before - reported > _PROGRESS_SECONDS:
             reported = before

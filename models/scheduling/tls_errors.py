@@ -3,6 +3,8 @@
 After a write to a peer that has gone, Python 3.14 leaves the error in OpenSSL's queue for that thread, and
 then raises it on every other connection. Dask serves all its connections from one thread, so it would drop
 healthy workers, even as it starts.
+
+This file is also a `--preload` for `dask scheduler`, so it imports nothing of ours.
 """
 
 import functools
@@ -11,6 +13,10 @@ from collections.abc import Callable
 from typing import Any
 
 from tornado.iostream import SSLIOStream
+
+
+def dask_setup(_: object) -> None:
+    isolate_tls_errors()
 
 
 @functools.cache

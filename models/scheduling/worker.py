@@ -12,8 +12,9 @@ from models.scheduling.jobs import Priority
 _DATASETS_KEPT = 6
 
 _datasets: OrderedDict[str, Dataset] = OrderedDict()
-_priorities: dict[str, Priority] = {}  # of the trainings under way; the most urgent moves, and the rest pause
-_early_priorities: dict[str, Priority] = {}  # instructions that overtook their training
+type _Instruction = tuple[int, Priority]  # the one with the highest number holds
+_priorities: dict[str, _Instruction] = {}  # of the trainings under way; the most urgent moves, the rest pause
+_early_priorities: dict[str, _Instruction] = {}  # instructions that overtook their training
 _changed = threading.Condition()
 
 
@@ -35,9 +36,10 @@ def execute(data: str | Dataset | None, task: Callable[..., Any], *arguments: An
     return task(dataset, *arguments)
 
 
-def set_priority(token: str, priority: Priority) -> None:
+def set_priority(token: str, serial: int, priority: Priority) -> None:
     with _changed:
-        (_priorities if token in _priorities else _early_priorities)[token] = priority
+        held = _priorities if token in _priorities else _early_priorities
+        held[token] = max(held.get(token, (0, priority)), (serial, priority))
         if len(_early_priorities) > 100:
             del _early_priorities[next(iter(_early_priorities))]
         _changed.notify_all()
@@ -46,7 +48,7 @@ def set_priority(token: str, priority: Priority) -> None:
 @contextmanager
 def scheduled(token: str, priority: Priority) -> Iterator[None]:
     with _changed:
-        _priorities[token] = _early_priorities.pop(token, priority)
+        _priorities[token] = _early_priorities.pop(token, (0, priority))
     try:
         yield
     finally:
@@ -55,8 +57,12 @@ def scheduled(token: str, priority: Priority) -> Iterator[None]:
             _changed.notify_all()
 
 
-def wait_for_turn(token: str) -> bool:
+def wait_for_turn(token: str, cancelled: Callable[[], bool] = lambda: False) -> bool:
     """Pause while a more urgent training is under way here. True if this one should stop."""
     with _changed:
-        _changed.wait_for(lambda: _priorities[token] == min(_priorities.values()))
-        return _priorities[token] == Priority.STOP
+        while (own := _priorities[token][1]) != Priority.STOP and not cancelled():
+            # Nobody waits for a stopped training, which may be compiling and unable to notice.
+            if not any(Priority.STOP < other < own for _, other in _priorities.values()):
+                return False
+            _changed.wait(1)
+        return True

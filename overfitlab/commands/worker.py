@@ -22,7 +22,8 @@ def run(arguments: argparse.Namespace) -> None:
 async def _work(address: str, processes: int) -> None:
     from distributed import Nanny
 
-    from models.scheduling.cluster import THREADS, configure_dask
+    from models.scheduling.cluster import configure_dask
+    from models.scheduling.scheduler import THREADS
     from models.scheduling.security import security_for
 
     security = security_for(address)

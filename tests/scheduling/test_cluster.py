@@ -4,15 +4,18 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from models.config.experiment import Experiment
 from models.errors import InputError
+from models.scheduling import cluster, pool
 from models.scheduling.jobs import Watch
 from models.scheduling.runner import Runner
 from models.scheduling.security import security_for
@@ -68,13 +71,17 @@ def test_a_failure_of_the_device_is_named(error, words):
     assert words in explain(error)
 
 
-def test_a_remote_sweep_equals_the_local_one_and_a_lost_scheduler_is_explained(tmp_path, monkeypatch):
+def test_a_remote_sweep_equals_the_local_one_and_faults_are_survived_or_explained(tmp_path, monkeypatch):
     commands = (ROOT / "docs/cluster.md").read_text()
     subprocess.run(re.search(r"^openssl .*", commands, re.M)[0], shell=True, cwd=tmp_path, check=True)
     monkeypatch.setenv("OVERFITLAB_TLS", str(tmp_path / "cluster.pem"))
+    shutil.copy(ROOT / "models/scheduling/tls_errors.py", tmp_path)
     port = free_port()
     address = f"tls://127.0.0.1:{port}"
     scheduler_flags = re.search(r"^dask (scheduler .*)", commands, re.M)[1].split()
+
+    def trainings(dask_worker):
+        return len(dask_worker.active_keys)
 
     with contextlib.ExitStack() as stack:
 
@@ -105,6 +112,27 @@ def test_a_remote_sweep_equals_the_local_one_and_a_lost_scheduler_is_explained(t
         assert not any((each / "store").exists() for each in homes)
 
         with Runner(address) as runner:
+            wait_until(lambda: runner.worker_count == 2)
+            processes = {
+                each: psutil.Process(runner.pool.cluster.run(each, os.getpid)) for each in runner.pool.ready
+            }
+            [job] = runner.watch(Watch(), [Experiment(epochs=2000)])
+            wait_until(lambda: job.run.history)
+            first = job.worker
+            with monkeypatch.context() as patch:
+                patch.setattr(cluster, "_SILENT_SECONDS", 3)
+                processes[first].suspend()
+                wait_until(lambda: job.worker not in ("", first) and job.run.history)
+                processes[job.worker].suspend()
+                wait_until(lambda: "No worker of the cluster answers" in runner.pool.delay)
+                patch.setattr(pool, "_EMPTY_SECONDS", 0)
+                wait_until(lambda: job.run.state == "failed")
+                assert "overfitlab worker" in job.run.message
+            for process in processes.values():
+                process.resume()
+            wait_until(lambda: runner.worker_count == 2)
+            wait_until(lambda: not any(runner.pool.cluster.client.run(trainings).values()))
+
             [job] = runner.watch(Watch(), [Experiment(epochs=2000)])
             wait_until(lambda: job.run.history)
             scheduler.kill()

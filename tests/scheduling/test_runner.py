@@ -5,15 +5,17 @@ import time
 import urllib.error
 import urllib.request
 
+import dask
 import psutil
 import pytest
 from distributed import Client
 from streamlit.testing.v1 import AppTest
 
-from components.server import services
+from components.server import quotas, services
 from components.session import runs
 from models import home as store
 from models.config.experiment import Experiment
+from models.errors import InputError
 from models.scheduling.jobs import Job, Priority, Watch, round_robin
 from models.scheduling.runner import Runner
 from tests.server import wait_until
@@ -160,9 +162,23 @@ def test_a_missing_or_stopped_baseline_is_named_and_can_be_trained_and_stopped(p
     assert panel.finished and not panel.active
 
 
+def test_a_submitted_run_needs_no_page_and_its_end_is_told_once(runner, monkeypatch):
+    monkeypatch.setattr(services, "_runner", runner)
+    ends = []
+    quotas.submit("guest", QUICK, ends.append)
+    wait_until(lambda: ends)
+    quotas.submit("guest", QUICK, ends.append)
+    quotas.submit("guest", QUICK.replace(depth=5), ends.append)
+    runner.stop(quotas.submit("guest", MEDIUM, ends.append))
+    with pytest.raises(InputError, match="a guest’s may"):
+        quotas.submit("guest", QUICK.replace(train_size=1000, epochs=2000, copies=10, width=64), ends.append)
+    wait_until(lambda: len(ends) >= 4)
+    assert [run.state for run in ends] == ["finished", "finished", "failed", "stopped"]
+
+
 def test_owners_take_turns():
     jobs = [Job(None, watches=[Watch(owner)], priority=Priority.GUEST) for owner in "aaabbc"] + [
-        Job(None, watches=[Watch()])
+        Job(None, watches=[Watch()], priority=Priority.HOST)
     ]
     order = round_robin(jobs, {"a": 5.0, "b": 1.0})
     assert [job.watches[0].owner for job in order] == ["host", "c", "b", "a", "b", "a", "a"]
@@ -206,6 +222,31 @@ def test_suspended_workers_carry_on(runner):
     assert job.run.state == "running"
     process.resume()
     assert (result(job).state, job.failures) == ("finished", 0)
+
+
+def test_a_worn_worker_is_replaced_by_a_new_process(runner):
+    def wear_out():
+        from models.scheduling import tasks
+
+        tasks._PROGRAMS_BEFORE_RESTART = 0
+
+    worn, spared = runner.pool.ready
+    old = worker_process(runner, worn)
+    runner.pool.cluster.client.run(wear_out, workers=[worn])
+    watch = Watch()
+    jobs = runner.watch(watch, [QUICK, QUICK.replace(seed=1)])
+    assert [result(job).state for job in jobs] == ["finished", "finished"]
+    wait_until(lambda: not old.is_running() and len(runner.pool.ready.keys() - {worn}) == 2)
+    assert spared in runner.pool.ready
+
+
+def test_a_worker_that_dask_drops_is_replaced(runner):
+    dropped, spared = runner.pool.ready
+    client = runner.pool.cluster.client
+    with dask.config.set({"distributed.deploy.lost-worker-timeout": "1s"}):
+        client.sync(client.scheduler.retire_workers, workers=[dropped], close_workers=True)
+        wait_until(lambda: len(runner.pool.ready.keys() - {dropped}) == 2)
+    assert spared in runner.pool.ready
 
 
 def test_a_killed_worker_is_retried_and_fresh_workers_give_the_same_curve(runner):
