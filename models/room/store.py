@@ -13,8 +13,7 @@ from typing import Any
 from models.errors import InputError
 from models.home import folder
 
-_RELEASED_FILES = ("codes.json", "votes.json", "challenge.json")
-_SAVE = "INSERT OR REPLACE INTO documents VALUES (?, ?, ?)"
+_NAMES = ("codes", "votes", "challenge")  # each always has a row, so a missing one is damage
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last: no such table
 
 # SQLite keeps processes apart by polling, which would make a room that votes at once wait far longer.
@@ -50,28 +49,25 @@ class Document[T]:
         ):
             saved, _ = self._load(connection)
             yield saved
-            body = json.dumps(saved).encode()
-            connection.execute(_SAVE, (self.name, body, zlib.crc32(body)))
+            _save(connection, self.name, json.dumps(saved).encode())
 
     def discard_if_damaged(self) -> None:
-        """If SQLite cannot read the file at all, it is set aside, and every document starts afresh."""
+        """Set the file aside, and start a new one with whichever other documents are whole."""
         with _writing:
             try:
                 self.read()
-            except Damaged as damaged:
+            except Damaged:
                 with self._reporting("That could not be saved"):
-                    if isinstance(damaged.__cause__, sqlite3.Error):
-                        database().replace(database().with_suffix(".damaged"))
-                        return
-                    with _connection() as connection:
-                        connection.execute("DELETE FROM documents WHERE name = ?", (self.name,))
+                    whole = {name: _salvaged(name) for name in _NAMES if name != self.name}
+                    database().replace(database().with_suffix(".damaged"))
+                    with _connection() as connection, _transaction(connection):
+                        for name, body in whole.items():
+                            _save(connection, name, body)
 
     def _load(self, connection: sqlite3.Connection) -> tuple[dict[str, Any], T]:
-        rows = connection.execute("SELECT body, crc FROM documents WHERE name = ?", (self.name,)).fetchall()
         try:
-            [(body, crc)] = rows or [(b"{}", zlib.crc32(b"{}"))]
-            if zlib.crc32(body) != crc or not isinstance(saved := json.loads(body), dict):
-                raise ValueError
+            if not isinstance(saved := json.loads(_verified(connection, self.name)), dict):
+                raise TypeError
             return saved, self.parse(saved)
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise Damaged(self.damage) from error
@@ -82,8 +78,8 @@ class Document[T]:
             yield
         except OSError as error:
             raise InputError(f"{failure}: {error.strerror}. Nothing earlier is lost.") from error
-        except sqlite3.DatabaseError as error:
-            # Python's own errors, such as for text that is not UTF-8, have no code.
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            # Text that is not UTF-8 is found by Python, whose errors have no code.
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE:
                 raise Damaged(self.damage) from error
             raise InputError(f"{failure}: {error}. Nothing earlier is lost.") from error
@@ -120,16 +116,37 @@ def _is_set_up(connection: sqlite3.Connection) -> bool:
 
 def _set_up(connection: sqlite3.Connection) -> None:
     """Move in the files of earlier versions, byte for byte: a damaged one is one damaged document."""
+    files = [folder("room") / f"{name}.json" for name in _NAMES]
     with _transaction(connection):
         if not _is_set_up(connection):
             connection.execute("CREATE TABLE documents (name TEXT PRIMARY KEY, body BLOB, crc INTEGER)")
-            for file in _released_files():
-                body = file.read_bytes()
-                connection.execute(_SAVE, (file.stem, body, zlib.crc32(body)))
+            for file in files:
+                _save(connection, file.stem, file.read_bytes() if file.exists() else b"{}")
             connection.execute("PRAGMA user_version = 1")
-    for file in _released_files():
+    for file in files:
         file.unlink(missing_ok=True)  # or a replaced code could come back with a new database
 
 
-def _released_files() -> list[Path]:
-    return [file for name in _RELEASED_FILES if (file := folder("room") / name).exists()]
+def _verified(connection: sqlite3.Connection, name: str) -> bytes:
+    match connection.execute("SELECT body, crc FROM documents WHERE name = ?", (name,)).fetchall():
+        case [(bytes(body), crc)] if _checksum(name, body) == crc:
+            return body
+    raise ValueError(f"{name} is missing or has changed.")
+
+
+def _salvaged(name: str) -> bytes:
+    try:
+        with _connection() as connection:
+            return _verified(connection, name)
+    except sqlite3.DatabaseError, ValueError:
+        return b"{}"
+
+
+def _save(connection: sqlite3.Connection, name: str, body: bytes) -> None:
+    connection.execute(
+        "INSERT OR REPLACE INTO documents VALUES (?, ?, ?)", (name, body, _checksum(name, body))
+    )
+
+
+def _checksum(name: str, body: bytes) -> int:
+    return zlib.crc32(name.encode() + body)

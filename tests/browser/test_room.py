@@ -12,7 +12,7 @@ from models.data import catalog
 from models.lessons.course import LESSONS
 from models.room import caps, challenge, votes
 from models.storage import cache
-from tests.server import ROOT, Server
+from tests.server import ROOT, Server, wait_until
 from tests.tab import Tab, http, printed_links
 from tests.visits import assert_locked, complete, cookies, page_of
 
@@ -51,18 +51,31 @@ def test_the_challenge_is_sealed_until_the_presenter_opens_it_and_outlives_the_s
             tab.fill("text_input", "Your name", string_value=name)
             await tab.use("button", "Take part", until="Train and enter")
             tab.fill("slider", "Epochs", string_array_value={"data": [epochs]})
-            await tab.use("button", "Train and enter", until="Entered")
+            await tab.use("button", "Train and enter", until="even if you leave|Entered")
+        await asyncio.to_thread(
+            wait_until, lambda: name in [each.name for each in challenge.current().standings()]
+        )
+        async with Tab(shared.url, cookie) as tab:
+            await tab.open("challenge", until="Entered")
             assert "Unseal" not in tab.text and "New round" not in tab.text
             assert str(challenge.current().seed) not in str(tab.elements)
             await tab.open("", "v=1&dataset=fashion&epochs=1", until="keeps these test images sealed")
 
     async def play():
         async with Tab(shared.url, presenter) as host:
-            await host.open("challenge", until="Start a round")
-            await host.use("button", "Start a round", until="No entries yet")
+            await host.open("challenge", until="Start a (new )?round")
+            await host.use("button", "Start a", until="No entries yet")
             await asyncio.gather(take_part(first, "*one*", "5"), take_part(second, "two", "10"))
             await host.until("Entries: 2")
+            await host.until(lambda: "two" in str(host.widgets("button_group")))
             await host.use("button", "Unseal", until="Choosing the best of 2 entries")
+
+    async def vote_and_clear():
+        async with Tab(shared.url, second) as phone:
+            await phone.open("room", until=r"\*\*C\*\*")
+            await phone.use("button", "**C**", until="You voted C")
+            votes.clear(votes.current().audience)
+            await phone.until(lambda: "You voted" not in phone.text)
 
     async def predict():
         """The lesson's own page gives the answer away, so only the first prediction there is a vote."""
@@ -73,7 +86,7 @@ def test_the_challenge_is_sealed_until_the_presenter_opens_it_and_outlives_the_s
 
     complete(play())
     complete(page_of(shared, presenter, "present", "lesson=1&step=2", until="Vote on your phone"))
-    votes.clear(votes.current().audience)
+    complete(vote_and_clear())
     complete(predict())
     now = challenge.current()
     for entry in now.entries:

@@ -12,10 +12,11 @@ import numpy as np
 import pytest
 
 from models.data import catalog, collection
-from models.home import HOST
+from models.home import HOST, folder
 from models.lessons.progress import lessons_done
 from models.plan import plan
 from models.room import challenge, codes, votes
+from models.room.store import Damaged
 from models.storage import kept
 from models.training.backend import keras
 from models.training.stock import stock_model
@@ -77,3 +78,28 @@ def test_the_challenge_has_its_entries_and_their_sealed_scores():
         (each.name, each.tries, each.entry.validation, each.entry.test, each.entry.choices["learning_rate"])
         for each in challenge.current().standings()
     ] == [("Zwölf", 1, 0.68, 0.713, 0.01), ("Player one", 2, 0.61, 0.609, 0.003)]
+
+
+def test_the_rooms_files_move_into_the_database_and_take_new_votes_and_entries():
+    votes.cast(0, 8, FIRST_GUEST, 0)
+    challenge.submit(1, SECOND_GUEST, 1, challenge.current().entries[0].choices)
+    assert [each.name for each in folder("room").iterdir()] == ["room.sqlite"]
+    assert votes.current().tally(8, 3) == [1, 0, 1]
+    assert list(challenge.current().waiting) == [SECOND_GUEST]
+
+
+@pytest.mark.parametrize("text", ['{"numb', "", "[]", '{"number": 1}'])
+@pytest.mark.parametrize("name", ["codes", "votes", "challenge"])
+def test_a_damaged_room_file_costs_only_itself(name, text):
+    kept_and_mend = {
+        "codes": (lambda: codes.current().join == "qat5-3rqk-jpau-j66m", lambda: codes.renew(join=True)),
+        "votes": (lambda: votes.current().tally(8, 3) == [0, 1, 1], lambda: votes.clear(0)),
+        "challenge": (lambda: len(challenge.current().entries) == 3, lambda: challenge.start_round(0)),
+    }
+    is_kept, mend = kept_and_mend.pop(name)
+    (folder("room") / f"{name}.json").write_text(text)
+    with pytest.raises(Damaged, match=f"saved {name} (is|are) damaged"):
+        is_kept()
+    mend()
+    assert not is_kept()
+    assert all(other() for other, _ in kept_and_mend.values())
