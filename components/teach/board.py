@@ -77,7 +77,7 @@ def show_test_result(now: Round, *, large: bool) -> None:
     everyone, near = now.drop([each.entry for each in standings]), len(now.comparable())
     gap = "the gap of the one entry" if near == 1 else f"the mean gap of the {near} entries"
     st.caption(
-        f"Over every player’s best entry, choosing added {100 * everyone.choosing:+.1f} points. "
+        f"Over every player’s best entry, choosing added {100 * everyone.choosing:+z.1f} points. "
         f"The sets’ difference is {gap} within "
         f"{100 * COMPARABLE:.0f} points of the best test score, winning or not. Later entries were steered "
         "by validation too, so it holds some overfitting itself. This is one round: another will differ."
@@ -95,7 +95,7 @@ def _sets(drop: Drop) -> str:
 def _choosing(drop: Drop, entries: int) -> str:
     if entries == 1:
         return "With one entry nothing was chosen, so choosing added nothing."
-    added, points = f"Choosing the best of {entries} entries added", f"{100 * drop.choosing:.1f} points"
+    added, points = f"Choosing the best of {entries} entries added", f"{100 * drop.choosing:z.1f} points"
     if drop.choosing < 0.0005:
         return f"{added} nothing to that this time ({points})."
     return (

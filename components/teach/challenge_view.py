@@ -119,9 +119,11 @@ def _show_leaderboard(drawn: Round, visitor: Visitor) -> None:
 def _show_best_settings(now: Round, visitor: Visitor) -> None:
     for each in now.standings():
         if each.place == 1:
-            st.markdown(f"**{plain(each.name)}** won with: {settings_in_words(each.entry.choices)}")
+            st.markdown(
+                f"**{plain(each.name)}** won on validation with {settings_in_words(each.entry.choices)}."
+            )
         elif each.entry.owner == visitor.id:
-            st.markdown(f"Your best: {settings_in_words(each.entry.choices)}")
+            st.markdown(f"Your best had {settings_in_words(each.entry.choices)}.")
 
 
 def _show_presenter_buttons(now: Round) -> None:

@@ -14,6 +14,7 @@ from models.config.experiment import SETTINGS
 from models.errors import InputError
 from models.room import challenge
 from models.room.challenge import CHOICES, LONGEST_NAME, START, Attempt, Round
+from models.words import mid_sentence
 
 _REFRESH_SECONDS = 0.3
 
@@ -43,7 +44,7 @@ def show_problem(now: Round, player: str) -> None:
 
 
 def settings_in_words(choices: dict[str, Any]) -> str:
-    return " · ".join(f"{_label(name)}: **{_shown(value)}**" for name, value in choices.items())
+    return ", ".join(f"{mid_sentence(_label(name))} **{_shown(value)}**" for name, value in choices.items())
 
 
 def _ask_name(player: str) -> None:

@@ -98,10 +98,14 @@ def outcome(lesson: Lesson, answer: int) -> str:
 def show_clearing() -> None:
     """For the presenter: the button that clears all votes, once they confirm it."""
     audience = _audience(_look())
+
+    def clear() -> None:
+        votes.clear(audience or 0)
+        st.toast("The votes are cleared.")
+
     with st.popover("Clear all votes", icon=":material/delete:", key=f"clear-votes-{audience}"):
         st.markdown("This deletes every lesson’s votes, for a new audience.")
-        command = votes.clear, audience or 0
-        st.button("Delete the votes", f"clear-{audience}", type="primary", on_click=attempt, args=command)
+        st.button("Delete the votes", f"clear-{audience}", type="primary", on_click=attempt, args=(clear,))
 
 
 def _look() -> Votes | InputError:

@@ -1,6 +1,7 @@
 """The room's state: one SQLite file of small documents, which any number of visitors may change at once."""
 
 import json
+import shutil
 import sqlite3
 import threading
 import zlib
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from models.errors import InputError
-from models.home import folder
+from models.home import delete, folder
 
 _NAMES = ("codes", "votes", "challenge")  # each always has a row, so a missing one is damage
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last: no such table
@@ -59,7 +60,8 @@ class Document[T]:
             except Damaged:
                 with self._reporting("That could not be saved"):
                     whole = {name: _salvaged(name) for name in _NAMES if name != self.name}
-                    database().replace(database().with_suffix(".damaged"))
+                    shutil.copy(database(), database().with_suffix(".damaged"))
+                    delete(database())
                     with _connection() as connection, _transaction(connection):
                         for name, body in whole.items():
                             _save(connection, name, body)
@@ -124,7 +126,7 @@ def _set_up(connection: sqlite3.Connection) -> None:
                 _save(connection, file.stem, file.read_bytes() if file.exists() else b"{}")
             connection.execute("PRAGMA user_version = 1")
     for file in files:
-        file.unlink(missing_ok=True)  # or a replaced code could come back with a new database
+        delete(file)  # or a replaced code could come back with a new database
 
 
 def _verified(connection: sqlite3.Connection, name: str) -> bytes:

@@ -7,11 +7,13 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from models.data import catalog
 from models.lessons.course import LESSONS
 from models.room import caps, challenge, votes
 from models.storage import cache
+from tests.room.test_challenge import enter
 from tests.server import ROOT, Server, wait_until
 from tests.tab import Tab, http, printed_links
 from tests.visits import assert_locked, complete, cookies, page_of
@@ -110,3 +112,18 @@ def test_the_challenge_is_sealed_until_the_presenter_opens_it_and_outlives_the_s
             complete(page_of(again, first, "challenge", until=f"{sum(winners) / len(winners):.1%}"))
             complete(page_of(again, presenter, "present", "lesson=1&step=3", until=r"\*\*B\*\*.*1 vote"))
             again.process.kill()
+
+
+def test_long_names_give_way_to_the_scores_on_the_projector_and_on_a_phone(shared, new_page):
+    challenge.start_round(before.number if (before := challenge.current()) else 0)
+    enter("W " * 9 + "WW", 0.81, 0.725)
+    enter("\N{FULLWIDTH LATIN CAPITAL LETTER M}" * 20, 0.79, 0.743)
+    challenge.unseal(challenge.current().number)
+    for cookie, width in zip(cookies(shared), (1280, 390), strict=False):
+        page = new_page("about:blank", viewport={"width": width, "height": 720})
+        name, _, value = cookie.partition("=")
+        page.context.add_cookies([{"name": name, "value": value, "url": shared.url}])
+        page.goto(shared.url + "/challenge")
+        for score in ("81%", "79%", "72.5%", "74.3%"):
+            shown = page.get_by_test_id("stColumn").first.get_by_text(score, exact=True)
+            expect(shown).to_be_in_viewport(ratio=1)

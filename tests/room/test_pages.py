@@ -72,7 +72,7 @@ def test_an_entry_needs_no_page_and_its_settings_come_back(trainer):
 
     press(opened(HOST), "Unseal")
     words = " ".join(each.value for kind in ("markdown", "caption") for each in opened("b").get(kind))
-    assert "**Ada** won with" in words and "Epochs: **40**" in words and "1 entries" not in words
+    assert "**Ada** won on validation with" in words and "epochs **40**" in words and "1 entries" not in words
 
 
 def test_a_restarted_server_trains_what_waits_and_unsealing_stops_it(trainer):
