@@ -13,8 +13,9 @@ from models.network.base import Layer, Pass
 from models.network.building import build_layers
 from models.network.layers import KINDS, Dropout
 from models.training import network, speedups
-from models.training.backend import compiler, keras, ops
+from models.training.backend import NAME, compiler, keras, ops
 
+EXAMPLES = 60 if NAME == "tensorflow" else 10  # JAX compiles each operation for each shape
 MARKS = st.sampled_from(["", "", " dropout", " spatial-dropout*0.5"])
 ENTRIES = {
     "pad": st.integers(4, 14).map("pad {}".format),
@@ -59,7 +60,7 @@ def test_a_kind_that_does_not_say_what_it_does_cannot_be_made():
         Unfinished("unfinished1", (4,))
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=EXAMPLES, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(EXPERIMENTS, st.tuples(st.integers(5, 16), st.integers(5, 16), st.sampled_from([1, 3])), st.booleans())
 def test_the_fast_form_equals_stock_keras(experiment, image_shape, as_on_gpu):
     try:
