@@ -7,7 +7,7 @@ from models.data import collection
 from models.data.dataset import Dataset
 from models.data.public import PUBLIC, stored_path
 from models.errors import Damaged, InputError
-from models.home import HOST
+from models.home import HOST, delete
 
 EMBEDDED = {"digits": "Handwritten digits", "fashion": "Fashion"}
 
@@ -29,7 +29,7 @@ def load(name: str) -> Dataset:
         return _read(path, path.stat().st_mtime_ns)
     except (FileNotFoundError, Damaged) as error:
         if name in PUBLIC:
-            path.unlink(missing_ok=True)
+            delete(path)
             remedy = f"Run: overfitlab fetch {name}"
         elif name in EMBEDDED:
             remedy = "Install Overfit Lab again."

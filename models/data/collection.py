@@ -11,7 +11,7 @@ from typing import NamedTuple
 from models.data.dataset import Dataset
 from models.data.limits import GUEST_BYTES, GUEST_COLLECTIONS, show_bytes
 from models.errors import InputError
-from models.home import HOST, atomic_write, folder, storing
+from models.home import HOST, atomic_write, delete, folder, storing
 
 NAME = re.compile(r"own-[0-9a-f]{24}")
 HOW_TO_MEND = "Import the same pictures again, which mends it."
@@ -118,7 +118,7 @@ def remove(name: str, owner: str) -> None:
     if collection is None or collection.owner != owner:
         raise InputError("You have no such collection. It may have been removed already.")
     for path in _files(name):
-        path.unlink(missing_ok=True)
+        delete(path)
 
 
 def _path(name: str, suffix: str) -> Path:
@@ -133,7 +133,7 @@ def _sweep() -> None:
     """Delete what an interrupted import left behind. Only safe while holding the lock."""
     for path in folder("collections").iterdir():
         if path.suffix in (".partial", ".npz", ".report") and not path.with_suffix(".json").exists():
-            path.unlink(missing_ok=True)
+            delete(path)
 
 
 @lru_cache(maxsize=4096)
