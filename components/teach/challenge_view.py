@@ -135,8 +135,8 @@ def _show_presenter_buttons(now: Round) -> None:
                 f" {count(len(now.waiting), 'unfinished run')} will not count." if now.waiting else ""
             )
             st.markdown(f"This ends the round: nobody can enter afterwards.{unfinished}")
-            command = challenge.unseal, now.number
-            st.button("Unseal", f"unseal-{now.number}", type="primary", on_click=attempt, args=command)
+            unseal = challenge.unseal, now.number
+            st.button("Unseal", f"unseal-{now.number}", type="primary", on_click=attempt, args=unseal)
     with st.popover("New round", icon=":material/restart_alt:", key=f"new-round-{now.number}"):
         st.markdown("This draws new images and deletes the leaderboard.")
         command = challenge.start_round, now.number
