@@ -25,6 +25,8 @@ def thinned(source: Path, share: float, target: Path) -> Path:
 
 def measure(path: Path, home: Path) -> tuple[int, float, float, float]:
     """Pictures, wall and CPU seconds and peak megabytes of one import, in a process of its own."""
+    if sys.platform == "win32":
+        sys.exit("This benchmark needs Linux or macOS, which report a process’s peak memory.")
     command = [sys.executable, "-m", "overfitlab", "dataset", str(path), "--json"]
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
