@@ -9,6 +9,7 @@ from starlette.middleware import Middleware
 from components.server.gate import Gate
 from components.server.services import lifespan
 from components.session.visitor import current_visitor
+from components.teach.stage import follow_presenter
 
 ROOT = Path(__file__).parent
 
@@ -22,6 +23,8 @@ def main() -> None:
     st.logo(str(ROOT / "components/assets/logo.svg"), size="large")
     st.html(ROOT / "components/assets/contrast.css")
     st.html(ROOT / "components/assets/history.html", unsafe_allow_javascript=True)
+    st.html(ROOT / "components/assets/toolbars.css")
+    st.html(ROOT / "components/assets/rejoin.html", unsafe_allow_javascript=True)
     pages = {
         "Experiment": [
             page("playground", "Playground", "tune"),
@@ -46,7 +49,10 @@ def main() -> None:
             page("challenge", "The challenge", "trophy"),
         ],
     }
-    st.navigation(pages, position="top").run()
+    chosen = st.navigation(pages, position="top")
+    if current_visitor().is_host:
+        follow_presenter(chosen.url_path)
+    chosen.run()
 
 
 app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gate)])

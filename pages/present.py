@@ -15,6 +15,7 @@ if not current_visitor().is_host:
 
 place = follow_address("present", with_view=False, lesson="", step="", half="", on="")
 if not (slide := stage.current_slide(place)):
+    stage.clear()
     st.title("Present", anchor=False)
     topics, readiness = st.columns([3, 2], gap="large")
     with topics:
@@ -38,7 +39,7 @@ with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     ):
         stage.show_navigation(place)
 
-with st.container(gap="xsmall"):
+with st.container(gap="xsmall", key="slide"):
     if slide.kind == "switches":
         stage.show_switches(place, slide)
     show_slide(slide, large=True)

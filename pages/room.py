@@ -5,6 +5,7 @@ import streamlit as st
 from components.server.sharing import is_shared
 from components.session.state import open_in_playground
 from components.session.visitor import current_visitor
+from components.teach.challenge_view import show_challenge
 from components.teach.invitation import show_invitation
 from components.teach.presence import rerun_on_change
 from components.teach.slide_views import show_slide
@@ -27,16 +28,14 @@ if current_visitor().is_host:
 
 
 def happening() -> tuple[Slide | None, bool]:
-    return stage.slide, challenge.is_open()
+    return stage.slide, stage.challenge or challenge.is_open()
 
 
 slide, challenge_is_on = seen = happening()
 rerun_on_change(happening, seen)
-with st.container():
-    if challenge_is_on and st.button(
-        "The challenge is on: take part", icon=":material/trophy:", width="stretch"
-    ):
-        st.switch_page("pages/challenge.py")
+if challenge_is_on and not slide:
+    show_challenge()
+    st.stop()
 if not slide:
     st.title("You are in", anchor=False)
     st.markdown("This page follows the presenter, and asks for your vote. Until they start, look around.")

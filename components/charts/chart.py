@@ -1,5 +1,6 @@
 """A chart as a value, which can go on the page or into a file."""
 
+import re
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -13,6 +14,10 @@ import streamlit as st
 from models.compare.tables import defused
 
 _HEIGHT = 340
+# Vega looks names up in plain JavaScript objects, which all have these already.
+_INHERITED = re.compile(
+    r"constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(Locale)?String|valueOf|__\w+__"
+)
 
 
 @dataclass(frozen=True)
@@ -84,5 +89,7 @@ def hover_over(key: str) -> alt.Parameter:
 
 
 def inert(text: str) -> str:
-    """Streamlit offers the data of tables and charts as CSV. This guard against formulas is invisible."""
+    """Text, invisibly guarded so that it is no formula in a table's CSV and no property in Vega."""
+    if _INHERITED.fullmatch(text):
+        return "\u2060" + text
     return defused(text, "\u2060")

@@ -45,9 +45,7 @@ class Gate:
         if not (visitor := _identify(request)):
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": 1008})
-            return await _refusal("Scan the presenter’s QR code, or type the join code.")(
-                scope, receive, send
-            )
+            return await _refusal(_how_to_join(request))(scope, receive, send)
 
         # The origin is checked already. Streamlit would ask a web service about any that it did not know.
         kept = [(name, value) for name, value in scope["headers"] if name not in (_NAME_HEADER, b"origin")]
@@ -97,10 +95,18 @@ def _exchange_code(request: HTTPConnection) -> Response:
         [pair for pair in request.query_params.multi_items() if pair[0] not in ("join", "presenter")]
     )
     path = "/" + quote(request.scope["path"].lstrip("/"))
+    if join and not query and path.strip("/") == st.get_option("server.baseUrlPath").strip("/"):
+        path = path.rstrip("/") + "/room"  # the projector shows the bare address
     response = RedirectResponse(f"{path}?{query}" if query else path, 303, {"Cache-Control": "no-store"})
     for name, value in earned.items():
         response.set_cookie(name, value, _COOKIE_SECONDS, httponly=True, secure=request.url.scheme == "https")
     return response
+
+
+def _how_to_join(request: HTTPConnection) -> str:
+    if sharing.is_shared() and codes.current().has_joined(request.cookies):
+        return "The code was replaced. Scan the presenter’s new QR code, or type the new join code."
+    return "Scan the presenter’s QR code, or type the join code."
 
 
 def _refusal(reason: str) -> Response:

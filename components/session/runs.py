@@ -109,7 +109,7 @@ class Runs:
         with st.container(horizontal=True, vertical_alignment="center"):
             if self.asking:
                 st.markdown(f":material/schedule: This will take {duration(self.estimate)}.", width="content")
-                self._button("Train", "play_arrow", self._train, type="primary")
+                self._button("Train", "play_arrow", self.train, type="primary")
             elif any(run.active for run in runs):
                 done = sum(run.progress if run.active else 1 for run in runs) / len(runs)
                 st.progress(min(1.0, done), self._progress_text(runs))
@@ -118,7 +118,7 @@ class Runs:
                 st.caption(
                     "Not trained." if failed else "Stopped. These curves are unfinished.", width="stretch"
                 )
-                self._button("Try again" if failed else "Train again", "play_arrow", self._train)
+                self._button("Try again" if failed else "Train again", "play_arrow", self.train)
             elif runs:
                 st.caption(plain(_origin(runs)), width="stretch")
                 self._button("Replay", "replay", self.replay)
@@ -145,7 +145,7 @@ class Runs:
             else:
                 st.caption(f"The baseline has not been trained. {plain(run.message)}")
             label = _timed("Train the baseline", runner().estimate([baseline]))
-            self._button(label, "play_arrow", lambda: self._train(baseline))
+            self._button(label, "play_arrow", lambda: self.train(baseline))
 
     def _button(self, label: str, icon: str, action: Callable[[], None], **options: Any) -> None:
         st.button(
@@ -177,7 +177,7 @@ class Runs:
         self._panel.replayed = ()
         runner().stop(self._panel.watch)
 
-    def _train(self, only: Experiment | None = None) -> None:
+    def train(self, only: Experiment | None = None) -> None:
         runs = self._panel.watch.runs
         unfinished = {each for each, run in runs.items() if run.state in ("stopped", "failed")}
         runner().release(self._panel.watch, unfinished & {only} if only else unfinished)

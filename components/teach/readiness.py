@@ -21,6 +21,8 @@ def show_readiness() -> None:
     for fine, text in st.session_state["warm-checks"]:
         st.markdown(f"{':green[:material/check:]' if fine else ':orange[:material/warning:]'} {plain(text)}")
     runs = Runs("warm", needed(LESSONS.values()), background=True)
+    if st.session_state.pop("warm-asked", False) and runs.asking:
+        runs.train()
 
     def draw() -> None:
         if not runs.finished:
@@ -35,3 +37,4 @@ def show_readiness() -> None:
 
 def _check() -> None:
     st.session_state["warm-checks"] = check_machine()
+    st.session_state["warm-asked"] = True

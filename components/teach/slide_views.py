@@ -16,6 +16,8 @@ from models.room.slides import Slide
 
 
 def show_slide(slide: Slide, *, large: bool) -> None:
+    if large and slide.kind == "result":
+        voting.close_question(slide.lesson)
     if slide.view:
         _show_view(slide, slide.view, large)
     elif slide.kind == "switches":

@@ -2,36 +2,26 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
 from components.course.views import say
+from components.server.internals import session_id
 from components.server.sharing import is_shared
 from components.session.address import Choices
 from components.widgets.controls import bound
 from models.config.scene import SWITCHES
 from models.room.slides import TOPICS, Slide, slides_of
 
-# A button takes one shortcut, and a clicker sends other keys than the arrows.
-_KEYS = """
-const buttons = {ArrowRight: "next", PageDown: "next", ArrowLeft: "back", PageUp: "back"}
-export default function () {
-  const press = (event) => {
-    const name = buttons[event.key]
-    const typing = event.target.matches("textarea, input:not([type=checkbox])")
-    if (!name || typing || event.altKey || event.ctrlKey || event.metaKey) return
-    event.preventDefault()
-    if (!event.repeat) document.querySelector(`.st-key-stage-${name} button`)?.click()
-  }
-  document.addEventListener("keydown", press, true)
-  return () => document.removeEventListener("keydown", press, true)
-}
-"""
+_PRESSES = (Path(__file__).parents[1] / "assets/presses.js").read_text("utf-8")
 
 
 @dataclass
 class Stage:
     slide: Slide | None = None
+    challenge: bool = False
+    tab: str = ""  # the presenter's tab that put it there
 
 
 # What guests follow. After a restart the presenter's page, which has its place in its address, sets it again.
@@ -49,7 +39,20 @@ def current_slide(place: Choices) -> Slide | None:
 
 def show_to_the_room(slide: Slide) -> None:
     """Called once the presenter's own page is drawn, so that it does not compete with every guest's."""
-    stage.slide = slide
+    stage.slide, stage.challenge, stage.tab = slide, False, session_id()
+
+
+def follow_presenter(page: str) -> None:
+    """The challenge takes the stage. Any other page clears it, unless another tab is presenting."""
+    if page == "challenge":
+        stage.slide, stage.challenge, stage.tab = None, True, session_id()
+    elif page != "present":
+        clear()
+
+
+def clear() -> None:
+    if stage.tab == session_id():
+        stage.slide, stage.challenge = None, False
 
 
 def go_to(place: Choices, topic: int, step: int = 0) -> None:
@@ -62,34 +65,44 @@ def add_second_half(slide: Slide) -> None:
 
 
 def show_switches(place: Choices, slide: Slide) -> None:
-    position = _position(place)
+    topic, step = _position(place)
 
     def flip(name: str, on: bool) -> None:
-        """A flip that was made before the last step belongs to the slide that has gone."""
-        if (now := current_slide(place)) and _position(place) == position:
+        if now := current_slide(place):
             turned_on = {*now.switches, name} if on else set(now.switches) - {name}
             place["on"] = ",".join(each for each in SWITCHES if each in turned_on) or "none"
 
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         for name in SWITCHES:
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
-                on = name in slide.switches
-                bound(st.toggle, name, on, partial(flip, name), f"stage-{name}", label_visibility="collapsed")
+                on, key = name in slide.switches, f"stage-{topic}-{step}-{name}"
+                bound(st.toggle, name, on, partial(flip, name), key, label_visibility="collapsed")
                 say(f":primary[**{name}**]" if on else name, large=True)
 
 
 def show_navigation(place: Choices) -> None:
     topic, step = _position(place)
-    st.components.v2.component("stage_keys", js=_KEYS)(width="content")
+    st.components.v2.component("stage_presses", js=_PRESSES)(
+        key="stage-presses",
+        data={"session": session_id()},
+        on_presses_change=partial(_catch_up, place),
+        width="content",
+    )
     st.caption(f"{step + 1} of {len(_slides(topic))}", width="content")
-    st.button("Back", "stage-back", icon=":material/arrow_back:", on_click=_move, args=(place, -1))
-    st.button("Next", "stage-next", icon=":material/arrow_forward:", on_click=_move, args=(place, 1))
-    with st.popover("Go to", key=f"stage-topics-{topic}"), st.container(gap=None):
+    # The script counts these buttons' clicks too. Until it has loaded, each acts once, on its own slide.
+    for label, icon, by in (("Back", "arrow_back", -1), ("Next", "arrow_forward", 1)):
+        key = f"stage-{label.lower()}-{topic}-{step}-{place['half']}"
+        st.button(label, key, icon=f":material/{icon}:", on_click=_move, args=(place, by))
+    with st.popover("Go to", key=f"stage-topics-{topic}"), st.container(width=620):
+        grid = st.grid(2, min_column_width=240, gap="xxsmall")
         for each, title in TOPICS.items():
-            st.button(title.replace(".", "\\."), type="tertiary", on_click=go_to, args=(place, each))
-        st.page_link("pages/challenge.py", icon=":material/trophy:")
-        st.page_link("pages/room.py", label="The join code", icon=":material/qr_code:")
-        st.button("Stop presenting", type="tertiary", icon=":material/close:", on_click=_leave, args=(place,))
+            grid.button(title.replace(".", "\\."), type="tertiary", on_click=go_to, args=(place, each))
+        with grid:
+            st.page_link("pages/challenge.py", icon=":material/trophy:")
+            st.page_link("pages/room.py", label="The join code", icon=":material/qr_code:")
+        grid.button(
+            "Stop presenting", type="tertiary", icon=":material/close:", on_click=_leave, args=(place,)
+        )
 
 
 def _slides(topic: int) -> list[Slide]:
@@ -100,6 +113,17 @@ def _position(place: Choices) -> tuple[int, int]:
     """The topic, and the step from 0. A step past the end is the last."""
     topic = place.one_of("lesson", TOPICS)
     return topic, min(place.one_of("step", range(1, 1000)), len(_slides(topic))) - 1
+
+
+def _catch_up(place: Choices) -> None:
+    """Take the steps that the browser has counted and this session has not yet taken."""
+    presses = st.session_state["stage-presses"].get("presses")
+    if not presses or presses["session"] != session_id():
+        return
+    due = presses["total"] - st.session_state.get("stage-steps-taken", 0)
+    st.session_state["stage-steps-taken"] = presses["total"]
+    for _ in range(abs(due)):
+        _move(place, 1 if due > 0 else -1)
 
 
 def _move(place: Choices, by: int) -> None:
@@ -120,4 +144,3 @@ def _move(place: Choices, by: int) -> None:
 
 def _leave(place: Choices) -> None:
     place.update(place.defaults)
-    stage.slide = None

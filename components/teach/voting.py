@@ -21,6 +21,17 @@ from models.room import votes
 from models.room.votes import Votes
 from models.words import count
 
+# Audience and lesson. A question stays closed once its answer is out, until the votes are cleared.
+_answered: set[tuple[int | None, int]] = set()
+
+
+def close_question(lesson: Lesson) -> None:
+    _answered.add((_audience(_look()), lesson.number))
+
+
+def _is_answered(lesson: Lesson) -> bool:
+    return (_audience(_look()), lesson.number) in _answered
+
 
 def letter(option: int) -> str:
     return chr(ord("A") + option)
@@ -65,8 +76,11 @@ def show_ballot(lesson: Lesson) -> None:
             args=(now.audience, lesson, index),
             type="primary" if index == chosen else "secondary",
             width="stretch",
+            disabled=_is_answered(lesson),
         )
-    if chosen is not None:
+    if _is_answered(lesson):
+        st.caption("The vote has closed.")
+    elif chosen is not None:
         st.caption(f"You voted {letter(chosen)}. You can change it until the presenter moves on.")
 
 
@@ -141,15 +155,18 @@ def _show_count(lesson: Lesson) -> None:
         _show_problem(now)
         return
     cast = sum(now.tally(lesson.number, len(lesson.options)))
+    prompt = "The vote has closed." if _is_answered(lesson) else "Vote on your phone."
     say(
-        f":gray[Vote on your phone. **{count(cast, 'vote')}** so far; guests here: {guests_here()}.]",
+        f":gray[{prompt} **{count(cast, 'vote')}** so far; guests here: {guests_here()}.]",
         large=True,
     )
 
 
 def _is_open(lesson: Lesson) -> bool:
     slide = stage.slide
-    return bool(slide and (slide.topic, slide.kind) == (lesson.number, "question"))
+    return bool(slide and (slide.topic, slide.kind) == (lesson.number, "question")) and not _is_answered(
+        lesson
+    )
 
 
 @cache

@@ -37,6 +37,10 @@ class Codes:
         guest, joined = self._guest(cookies), cookies.get(self._cookie("guest"), "").rpartition(".")[2]
         return guest if guest and _same(joined, self._sign("joined", guest, self.join)) else None
 
+    def has_joined(self, cookies: Mapping[str, str]) -> bool:
+        """Whether these cookies were earned with any join code, today's or an earlier one."""
+        return self._guest(cookies) is not None
+
     def _guest(self, cookies: Mapping[str, str]) -> str | None:
         guest, signature, *_ = (cookies.get(self._cookie("guest"), "") + ".").split(".")
         return guest if _same(signature, self._sign("guest", guest)) else None

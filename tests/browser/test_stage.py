@@ -12,8 +12,10 @@ from distributed import Security
 from playwright.sync_api import expect
 
 from models.lessons.course import LESSONS
+from models.room import codes, votes
 from tests.drawn import pictures_in, zipped
 from tests.server import ROOT, free_port, wait_until
+from tests.slow_network import lagging
 from tests.tab import http, printed_links
 from tests.visits import assert_locked, complete, cookies, page_of
 
@@ -121,3 +123,44 @@ def test_a_warmed_lesson_plays_as_a_labelled_replay(shared):
     complete(page_of(shared, presenter, "present", "lesson=7&step=4", until="Replay of a finished run"))
     complete(page_of(shared, guest, "room", until="One seed"))
     assert "Next" not in complete(page_of(shared, guest, "present", until="")).text
+
+
+def test_each_press_during_a_replay_is_one_step_on_a_slow_network(shared, new_page):
+    with lagging(shared, 0.15) as url:
+        host = new_page(f"{url}/present?lesson=0&presenter={codes.current().presenter}")
+        host.get_by_role("button", name="Replay").click(timeout=90_000)
+        expect(host.get_by_text("Replay of a finished run")).to_be_visible()
+        host.get_by_test_id("stVegaLiteChart").first.hover()
+        expect(host.get_by_test_id("stElementToolbar").first).to_be_hidden()
+        for keys, step in ((["ArrowRight"], 2), (["PageDown"] * 3, 5), (["ArrowLeft"] * 2, 3)):
+            for key in keys:
+                host.keyboard.press(key)
+            expect(host.get_by_text(f"{step} of 7", exact=True)).to_be_visible()
+        host.get_by_role("button", name="Next").dblclick()
+        expect(host.get_by_text("5 of 7", exact=True)).to_be_visible()
+        host.wait_for_timeout(1000)  # for any step too many
+        assert "step=5" in host.url
+        host.close()
+
+
+def test_a_phone_follows_from_the_code_to_the_vote_the_challenge_and_a_new_code(shared, new_page):
+    lesson, now = LESSONS[7], codes.current()
+    votes.clear(votes.current().audience)
+    address = f"{shared.url}/present?lesson=7&step=2&presenter={now.presenter}"
+    host = new_page(address, viewport={"width": 1280, "height": 720})
+    phone = new_page(f"{shared.url}/?join={now.join}", viewport={"width": 390, "height": 844})
+    option = phone.get_by_role("button", name=lesson.options[0])
+    expect(option).to_be_enabled()
+    host.get_by_role("button", name="Go to").click()
+    expect(host.get_by_role("button", name="Stop presenting")).to_be_in_viewport(ratio=1)
+    host.get_by_test_id("stPopoverBody").get_by_role("link", name="The challenge").click()
+    expect(phone.get_by_role("heading", name="The challenge")).to_be_visible()
+    host.goto(f"{shared.url}/present?lesson=7&step=4")
+    expect(phone.get_by_text("What happens")).to_be_visible()
+    host.goto(f"{shared.url}/present?lesson=7&step=2")
+    expect(option).to_be_disabled()
+    codes.renew(join=True)
+    expect(phone.get_by_text("The code was replaced")).to_be_visible()
+    phone.get_by_label("Join code").fill(codes.current().join)
+    phone.get_by_role("button", name="Join").click()
+    expect(phone.get_by_text("Following the presenter")).to_be_visible()

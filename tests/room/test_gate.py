@@ -113,6 +113,13 @@ def test_a_code_may_be_typed_loosely_and_leaves_the_address(shared):
         assert not urlsplit(location.replace("\\", "/")).netloc
 
 
+def test_the_code_alone_leads_to_the_room_and_a_linked_experiment_stays(shared, options):
+    assert ask(f"/?join={shared.join}")[1]["location"] == "/room"
+    assert ask(f"/?v=1&join={shared.join}")[1]["location"] == "/?v=1"
+    options["server.baseUrlPath"] = "lab"
+    assert ask(f"/lab/?join={shared.join}")[1]["location"] == "/lab/room"
+
+
 def test_a_new_code_shuts_guests_out_at_once_and_they_rejoin_as_themselves(shared):
     guest, presenter = cookie(f"join={shared.join}"), cookie(f"presenter={shared.presenter}")
     name, rerun = who(cookie=guest), BackMsg(rerun_script={"page_name": "room"}).SerializeToString()
