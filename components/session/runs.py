@@ -158,7 +158,7 @@ class Runs:
             return f"Replay of a finished run: epoch {len(running[0].history)}" if running else "Replay"
         if not running:
             if not runner().worker_count:
-                return runner().pool.delay
+                return runner().delay
             queued = next(run for run in runs if run.active)
             place = runner().place(queued.experiment)
             return f"Waiting for a worker: number {max(1, place)} in the queue"

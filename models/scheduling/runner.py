@@ -78,6 +78,11 @@ class Runner:
         """This machine's times over the plans' estimates."""
         return self._scheduler.time_scale
 
+    @property
+    def delay(self) -> str:
+        """Why no worker is ready."""
+        return self.pool.delay
+
     def cached(self, experiment: Experiment) -> Run | None:
         return cache.find(experiment, catalog.load(experiment.dataset).digest, self.pool.engines)
 
@@ -184,13 +189,13 @@ class Runner:
         self, worker: str, dataset: Dataset, experiment: Experiment, token: str, priority: Priority
     ) -> None:
         outcome: Run | Exception | None = None
-        worn = False
+        needs_restart = False
         try:
             cluster = self.pool.connected()
             if result := cluster.run(
                 worker, tasks.train, dataset, experiment, token, priority, cluster.topic
             ):
-                run, details, worn = result
+                run, details, needs_restart = result
                 outcome = run = cache.save(run, details, dataset.digest)
                 if run.message:
                     self._unsaved.append((run, details))
@@ -199,7 +204,7 @@ class Runner:
             if isinstance(error, WorkerLost):
                 self.pool.forget(worker)
         with self._lock:
-            self._scheduler.attempt_ended(token, outcome, worn)
+            self._scheduler.attempt_ended(token, outcome, needs_restart)
 
     def _on_report(self, report: tuple[str, float, Sequence[Any] | None]) -> None:
         with self._lock:

@@ -39,7 +39,7 @@ class Scheduler:
         self.time_scale = 1.0  # this machine's times over the plans' estimates
         self._attempts: dict[str, str] = {}  # token → worker, for as long as the attempt holds a thread
         self._calls: Counter[str] = Counter()
-        self._worn: set[str] = set()  # workers to replace once they are idle
+        self._to_restart: set[str] = set()  # workers to replace once they are idle
         self._used: defaultdict[str, float] = defaultdict(float)  # seconds, for each guest who has runs
         self._last_served: dict[str, float] = {}
         self._turns = itertools.count(1)
@@ -88,14 +88,15 @@ class Scheduler:
                 history += (epoch,)
             job.update(progress=progress, history=history)
 
-    def attempt_ended(self, token: str, outcome: Run | Exception | None, worn: bool = False) -> None:
-        """The attempt's thread is free again. `worn` says that its worker is due to be replaced."""
+    def attempt_ended(self, token: str, outcome: Run | Exception | None, needs_restart: bool = False) -> None:
+        """The attempt's thread is free again. `needs_restart` says that its worker is due to be replaced."""
         worker = self._attempts.pop(token)
-        if worn:
-            self._worn.add(worker)
+        if needs_restart:
+            self._to_restart.add(worker)
         if job := self._job(token):
             job.worker = job.token = ""
-            job.failures += isinstance(outcome, WorkerLost)
+            if isinstance(outcome, WorkerLost):
+                job.failures += 1
             if isinstance(outcome, Run):
                 if job.seconds > 1 and len(outcome.history) == outcome.experiment.epochs:
                     self.time_scale += 0.3 * (min(8, outcome.seconds / job.seconds) - self.time_scale)
@@ -146,8 +147,8 @@ class Scheduler:
             job.priority = priority
         for guest in self._used.keys() - {each.owner for job in self.active.values() for each in job.watches}:
             del self._used[guest]
-        self._worn &= self._pool.ready.keys()
-        for worker in list(self._worn):
+        self._to_restart &= self._pool.ready.keys()
+        for worker in list(self._to_restart):
             if not self._training(worker) and not self._calls[worker]:
                 self._pool.replace(worker)
         for job in self.queue():
