@@ -2,15 +2,16 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlsplit
 
-from tests.tab import Tab, cookie_from, http, printed_links
+from models.room import codes
+from tests.tab import Tab, cookie_from, http
 
 
 def cookies(server):
-    """The presenter's, and two guests'."""
-    presenter, join = (f"{server.url}/?{urlsplit(link).query}" for link in printed_links(server))
-    return [cookie_from(link) for link in (presenter, join, join)]
+    """The presenter's, and two guests'. The codes come from the server's store, which the test must share."""
+    now = codes.current()
+    queries = f"presenter={now.presenter}", f"join={now.join}", f"join={now.join}"
+    return [cookie_from(f"{server.url}/?{query}") for query in queries]
 
 
 def complete(coroutine):
