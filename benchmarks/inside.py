@@ -37,7 +37,7 @@ _WATCH = """wanted => {
 def open_view(page: Page, name: str) -> float:
     page.wait_for_timeout(500)
     page.evaluate(_WATCH, VIEWS[name])
-    page.get_by_role("tab", name=name).click()
+    page.get_by_role("radio", name=name).click()
     return page.evaluate("window.opened")
 
 

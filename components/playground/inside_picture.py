@@ -1,4 +1,4 @@
-"""Somebody's own picture under the studio's transforms, put to two networks."""
+"""Somebody's own picture under transforms, put to two networks."""
 
 import numpy as np
 import streamlit as st
@@ -30,23 +30,23 @@ _AMOUNTS = {"rotation": 45.0, "crop": 4}  # to start from; other transforms star
 
 
 def show_own_picture(net: Trained, offered: dict[str, RunOption], choices: Choices) -> None:
-    experiment, studio = net.run.experiment, current_experiment()
+    experiment, current = net.run.experiment, current_experiment()
     source, panels = st.columns([1, 3.6], gap="medium")
     with source:
         picture = _choose_picture(net, choices)
     with panels:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             other = choose_run("Beside it", choices, "beside", _companions(experiment, offered), width=250)
-            draws = _choose_transform(studio, picture.shape, choices)
+            draws = _choose_transform(current, picture.shape, choices)
         changes = ", ".join(what_changed(experiment, other.experiment))
         left, right = st.columns(2, border=True)
         with left:
             st.markdown(f"**{plain(net.name)}**")
-            _show_answers(net, picture, draws, studio.fill)
+            _show_answers(net, picture, draws, current.fill)
         with right:
             st.markdown(f"**{plain(other.name)}**")
-            if beside := trained(other, "inside-beside"):
-                _show_answers(beside, picture, draws, studio.fill)
+            if beside := trained(other):
+                _show_answers(beside, picture, draws, current.fill)
         st.caption(
             f"From the first network to the second: {plain(changes)}. "
             "One picture is an anecdote, and a network picks one of its classes whatever it is shown."
@@ -88,8 +88,8 @@ def _choose_picture(net: Trained, choices: Choices) -> np.ndarray:
 
 
 def _choose_transform(experiment: Experiment, shape: Shape, choices: Choices) -> Draws:
-    """One transform in even steps, or random draws of the studio's transforms."""
-    labels = {name: SETTINGS[name].label for name in applicable(shape)} | {_RANDOM: "The studio’s mix"}
+    """One transform in even steps, or random draws of the playground's transforms."""
+    labels = {name: SETTINGS[name].label for name in applicable(shape)} | {_RANDOM: "A random mix"}
     name = choices.one_of("transform", labels)
     bound(
         st.selectbox, "Transform", name, lambda new: choices.update(transform=new, amount=""),

@@ -8,7 +8,7 @@ import streamlit as st
 
 from components.server.services import runner
 from components.session import state
-from components.session.address import Choices, follow_address
+from components.session.address import Choices
 from components.session.runs import Runs
 from components.session.visitor import current_visitor
 from components.text import plain
@@ -19,13 +19,16 @@ from models.results import Details, Run
 from models.storage import kept
 
 CURRENT, BASELINE = "current", "baseline"
+# What the tabs under the run keep in the address, with the defaults.
+RUN_CHOICES = dict.fromkeys(("run", "view", "image", "beside", "transform", "amount"), "")
 
 
 @dataclass(frozen=True)
 class RunOption:
     name: str  # plain text, which may hold a user's words
     experiment: Experiment
-    kept_run: Run | None = None
+    run: Run | None = None  # without one, it is trained where it is shown
+    kept: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,26 +39,23 @@ class Trained:
     details: Details
 
 
-def _run_options() -> dict[str, RunOption]:
+def run_options(playground: Runs) -> dict[str, RunOption]:
     """By `CURRENT`, `BASELINE` or a kept run's key."""
     current, baseline = state.current_experiment(), state.baseline_experiment()
-    found = {CURRENT: RunOption("The playground’s run", current)}
+    found = {CURRENT: RunOption("This run", current, playground.run(current))}
     if baseline != current:
-        found[BASELINE] = RunOption("The baseline", baseline)
+        found[BASELINE] = RunOption("The baseline", baseline, playground.run(baseline))
     for each in reversed(kept.owned_by(current_visitor().id)):
         if each.run:
-            found[each.key] = RunOption(f"Kept: {each.name}", each.run.experiment, each.run)
+            found[each.key] = RunOption(f"Kept: {each.name}", each.run.experiment, each.run, kept=True)
     return found
 
 
-def run_page(title: str) -> tuple[Choices, dict[str, RunOption], RunOption]:
-    """The top of a page about one run. Such pages share their choices, so all show the same run."""
-    choices = follow_address("trained-run", run="", tab="", image="", beside="", transform="", amount="")
-    offered = _run_options()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(title, anchor=False)
-        chosen = choose_run("Run", choices, "run", offered, width=300, label_visibility="collapsed")
-    return choices, offered, chosen
+def choose_shown_run(choices: Choices, offered: dict[str, RunOption]) -> RunOption:
+    """Both tabs share this choice. With one run there is nothing to ask."""
+    if len(offered) == 1:
+        return offered[CURRENT]
+    return choose_run("Run", choices, "run", offered, width=260, label_visibility="collapsed")
 
 
 def choose_run(label: str, choices: Choices, name: str, runs: dict[str, RunOption], **more: Any) -> RunOption:
@@ -63,36 +63,35 @@ def choose_run(label: str, choices: Choices, name: str, runs: dict[str, RunOptio
     return runs[choose_one(st.selectbox, label, choices, name, list(runs), format_func=names.get, **more)]
 
 
-def trained(option: RunOption, panel: str) -> Trained | None:
-    """The finished run, or else a note that names the run and says why it has no weights to show.
-
-    While it trains, this shows its progress, and reruns the page at the end.
-    """
-    return run_and_network(option, panel)[1]
-
-
-def run_and_network(option: RunOption, panel: str) -> tuple[Run, Trained | None]:
-    """As `trained`, with the run too: its curves outlive weights that diverged or left the cache."""
-    runs, name = Runs(panel, [] if option.kept_run else [option.experiment]), plain(option.name)
-    was_active = runs.active
-    run = option.kept_run or runs.run(option.experiment)
-    details = None
-    if run.state != "finished":
+def trained(option: RunOption) -> Trained | None:
+    """The finished run, or else a note that names the run and says why it has no weights to show."""
+    name = plain(option.name)
+    own = None if option.run else _own_panel(option)
+    was_active = bool(own and own.active)
+    run = own.run(option.experiment) if own else option.run
+    if not run or run.state != "finished":
         st.caption(f"{name} has not finished training.")
-    else:
-        try:
-            details = _details(run.key, current_visitor().id if option.kept_run else None, run)
-        except LookupError:
-            st.info(f"{name} no longer has its weights in the cache. Retrain it to get them back.")
-    if not details:
-        runs.live(runs.show_status)
-        if was_active and not runs.active:  # it ended before `live` began to wait
-            st.rerun()
-        return run, None
+        if own:
+            own.live(own.show_status)
+            if was_active and not own.active:  # it ended before `live` began to wait
+                st.rerun()
+        return None
+    try:
+        details = _details(run.key, current_visitor().id if option.kept else None, run)
+    except LookupError:
+        st.info(f"{name} no longer has its weights in the cache. Retrain it to get them back.")
+        if not option.kept:
+            own = own or _own_panel(option)
+            own.live(own.show_status)
+        return None
     if not all(np.isfinite(each).all() for each in (details.val_probabilities, *details.weights)):
         st.warning(f"{name} diverged, so its weights are no longer numbers. Its learning rate is too high.")
-        return run, None
-    return run, Trained(option.name, run, plan(run.experiment), details)
+        return None
+    return Trained(option.name, run, plan(run.experiment), details)
+
+
+def _own_panel(option: RunOption) -> Runs:
+    return Runs(f"inside-{option.name}", [option.experiment])
 
 
 @st.cache_resource(max_entries=4, ttl=600, show_spinner=False)

@@ -21,6 +21,10 @@ def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
 
 
+def open_view(page, name):
+    page.get_by_role("radio", name=name).click()
+
+
 def downloaded(page, label):
     with page.expect_download(timeout=120_000) as download:
         page.get_by_role("button", name=label).click()
@@ -34,19 +38,19 @@ def test_every_view_of_a_run(visit):
     cells = page.get_by_test_id("stVegaLiteChart").locator(".mark-text.role-mark text")
     expect(cells.first).to_be_visible()
     assert sum(map(int, cells.all_text_contents())) == 200
-    open_tab(page, "Confidence")
+    open_view(page, "Confidence")
     expect(page.get_by_text(f"where {1 - wrong / 200:.1%} are.")).to_be_visible()
-    open_tab(page, "Weights")
+    open_view(page, "Weights")
     expect(page.get_by_text("Within 0.001 of zero:")).to_have_count(4)
 
-    open_tab(page, "Filters and maps")
+    open_view(page, "Filters and maps")
     maps = page.get_by_alt_text("Feature maps of conv2").first
     expect(maps).to_be_visible()
     first = maps.get_attribute("src")
     page.get_by_test_id("stNumberInputStepUp").click()
     expect(maps).not_to_have_attribute("src", first)
 
-    open_tab(page, "Your picture")
+    open_view(page, "Your picture")
     expect(page.get_by_text("and holds to it in")).to_have_count(2)
     field, paper = page.locator("input[type=file]"), Image.new("RGB", (300, 200), "ivory")
     field.set_input_files({"name": "notes.png", "mimeType": "image/png", "buffer": b"words"})
@@ -56,17 +60,17 @@ def test_every_view_of_a_run(visit):
     expect(page.get_by_text("Match the data set")).to_be_visible()
     expect(page.get_by_text("Says 0,")).to_have_count(2)
 
-    open_tab(page, "Wrong labels")
+    open_view(page, "Wrong labels")
     page.get_by_role("button", name="Redraw 30%").click()
     expect(page.get_by_alt_text(re.compile(r"is \d, told \d, from epoch")).first).to_be_visible()
 
 
 def test_a_diverged_baseline_is_named_and_hides_nothing_of_this_run(visit):
     page = visit("/inside" + SMALL + "&baseline.learning_rate=1000000&baseline.optimizer=sgd")
-    open_tab(page, "Weights")
+    open_view(page, "Weights")
     expect(page.get_by_text("The baseline diverged")).to_be_visible()
     expect(page.get_by_text("Within 0.001 of zero:")).to_have_count(4)
-    open_tab(page, "Your picture")
+    open_view(page, "Your picture")
     expect(page.get_by_text("and holds to it in")).to_have_count(1)
     page.reload()
     expect(page.get_by_text("The baseline diverged")).to_be_visible()
