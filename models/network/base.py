@@ -35,6 +35,7 @@ class Layer(ABC):
     word: ClassVar[str]  # its name, less the number, and how a layer list calls it
     syntax: ClassVar[str | None] = None  # what follows the word in a layer list, if it may stand in one
     needs_images: ClassVar[bool] = True  # so it cannot follow a dense layer
+    is_remedy: ClassVar[bool] = False  # so a diagram draws it on the layer before it
 
     @classmethod
     def fields_from(cls, text: Groups, experiment: Experiment, shape: Shape) -> dict[str, Any] | None:
@@ -44,6 +45,16 @@ class Layer(ABC):
     @property
     @abstractmethod
     def label(self) -> str: ...
+
+    @property
+    def short_label(self) -> str:
+        """For a diagram, which has room for a word or two."""
+        return self.word.replace("-", " ").capitalize()
+
+    @property
+    def remedies(self) -> dict[str, str]:
+        """Those that act here: a few words on each, by its key in `REMEDIES`."""
+        return {}
 
     @property
     def shape(self) -> Shape:
@@ -87,7 +98,7 @@ class Layer(ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class Weighted(Layer):
-    """A layer with a kernel and a bias. Penalties and constraints act on the kernel."""
+    """A layer with a kernel and a bias. Regularisation and constraints act on the kernel."""
 
     initializer: str = "glorot"
     constraint: str = "none"
@@ -101,6 +112,13 @@ class Weighted(Layer):
     @property
     def trainable_shapes(self) -> list[Shape]:
         return [self.kernel_shape, self.shape[-1:]]
+
+    @property
+    def remedies(self) -> dict[str, str]:
+        found = {name: name.upper() for name in ("l1", "l2") if getattr(self, name)}
+        if self.constraint != "none":
+            found["constraint"] = self.constraint.replace("-", " ").capitalize()
+        return found
 
     def initializers(self, seed: int) -> list[Call]:
         name = {"glorot": "GlorotUniform", "he": "HeNormal"}[self.initializer]

@@ -75,6 +75,10 @@ class Convolution(Weighted):
         return f"Convolution {self.kernel}×{self.kernel}{stride}, ReLU"
 
     @property
+    def short_label(self) -> str:
+        return f"Conv {self.kernel}×{self.kernel}"
+
+    @property
     def shape(self) -> Shape:
         lost = self.kernel - 1 if self.padding == "valid" else 0
         height, width = (math.ceil((side - lost) / self.stride) for side in self.input_shape[:2])
@@ -112,6 +116,10 @@ class Pooling(Layer):
     @property
     def label(self) -> str:
         return "Average pooling" if self.average else "Max pooling"
+
+    @property
+    def short_label(self) -> str:
+        return "Avg pool" if self.average else "Max pool"
 
     @property
     def shape(self) -> Shape:
@@ -168,6 +176,10 @@ class Dense(Weighted):
         return "Dense, ReLU" if self.relu else "Output, one score for each class"
 
     @property
+    def short_label(self) -> str:
+        return "Dense" if self.relu else "Output"
+
+    @property
     def shape(self) -> Shape:
         return (self.units,)
 
@@ -186,8 +198,12 @@ class Dense(Weighted):
 
 
 class BatchNorm(Layer):
-    word, label, needs_images = "norm", "Batch norm", False
+    word, label, needs_images, is_remedy = "norm", "Batch norm", False, True
     EPSILON = 1e-3  # Keras's default
+
+    @property
+    def remedies(self) -> dict[str, str]:
+        return {"batch_norm": self.label}
 
     @property
     def trainable_shapes(self) -> list[Shape]:
@@ -215,11 +231,15 @@ class Dropout(Layer):
     """In a layer list, its word is a mark on the layer before it."""
 
     rate: float
-    word, needs_images = "dropout", False
+    word, needs_images, is_remedy = "dropout", False, True
 
     @property
     def label(self) -> str:
         return f"Dropout {self.rate:g}"
+
+    @property
+    def remedies(self) -> dict[str, str]:
+        return {"dropout": self.label}
 
     @property
     def mask_shape(self) -> Shape:
