@@ -15,7 +15,7 @@ from components.widgets.controls import bound, control
 from models.config.experiment import SETTINGS, Experiment
 from models.config.presets import PRESETS, preset_of, with_preset
 from models.config.remedies import REMEDIES, Remedy
-from models.config.scene import OPENING, PENALTIES
+from models.config.scene import penalties, scene_of
 from models.config.setting import Value
 from models.data.split import size_limits
 from models.network.marks import idle_marks, idle_marks_notice
@@ -35,7 +35,7 @@ def show_switches(experiment: Experiment) -> None:
 
 def show_idle_marks(experiment: Experiment) -> None:
     if idle := idle_marks(experiment):
-        usual = {name: value for remedy in idle for name, value in remedy.usual.items()}
+        usual = {name: value for remedy in idle for name, value in remedy.usual_for(experiment).items()}
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f":orange[:material/toggle_off:] {idle_marks_notice(idle)}", width="content")
             label = "Turn it on" if len(idle) == 1 else "Turn them on"
@@ -59,7 +59,7 @@ def _switch(
 
 
 def _remedy_switch(remedy: Remedy) -> None:
-    _switch(remedy.name, remedy.is_on, remedy.usual, remedy.off)
+    _switch(remedy.name, remedy.is_on, remedy.usual_for(current_experiment()), remedy.off)
     st.caption(remedy.explanation)
 
 
@@ -78,12 +78,12 @@ def _batch_norm(_: Experiment) -> None:
 def _regularisation(experiment: Experiment) -> None:
     def choose(kind: str) -> None:
         """A penalty that is already on keeps its strength."""
-        now, usual = current_experiment(), PENALTIES[kind]
+        now, usual = current_experiment(), penalties(current_experiment())[kind]
         change_experiment(**{n: usual[n] for n in usual if bool(usual[n]) != bool(getattr(now, n))})
 
     _remedy_switch(_EITHER_PENALTY)
     kinds = {(True, False): "L1", (False, True): "L2", (True, True): "Both"}
-    kind, options = kinds.get((experiment.l1 > 0, experiment.l2 > 0)), list(PENALTIES)
+    kind, options = kinds.get((experiment.l1 > 0, experiment.l2 > 0)), list(penalties(experiment))
     bound(
         st.segmented_control, "Kind of penalty", kind, choose, "front-penalty", options=options, **_SEGMENTS
     )
@@ -91,7 +91,7 @@ def _regularisation(experiment: Experiment) -> None:
 
 def _training_size(experiment: Experiment) -> None:
     size, most = experiment.train_size, size_limits(experiment)["train_size"]
-    less = min(OPENING.train_size, baseline_experiment().train_size, max(2, most // 4))
+    less = min(scene_of(experiment.dataset).train_size, baseline_experiment().train_size, max(2, most // 4))
     more = min(most, 4 * less)
     _switch("More data", lambda each: each.train_size > less, {"train_size": more}, {"train_size": less})
     st.caption(f"Training-set size: {size:,} images.")

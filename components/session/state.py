@@ -9,13 +9,11 @@ from components.session.visitor import current_visitor
 from components.text import toast_error
 from models.config.experiment import Experiment
 from models.config.links import View
-from models.config.scene import OPENING, natural_baseline
+from models.config.scene import OPENING, moved, natural_baseline, scene_of
 from models.config.setting import Value
-from models.data import catalog, collection
+from models.data import catalog
 from models.data.split import clamp_sizes
 from models.errors import InputError
-
-_OWN_TRAIN_SIZE = 1000  # all of a small collection, and a quick start on a large one
 
 
 def current_view() -> View:
@@ -64,12 +62,24 @@ def set_experiment(experiment: Experiment) -> None:
 
 
 def move_to(dataset: str) -> None:
-    """Start afresh on a data set, without the choices that were made for the last one."""
-    if dataset != current_experiment().dataset:
-        size = _OWN_TRAIN_SIZE if collection.find(dataset) else OPENING.train_size
+    """Take the network and the remedies to a data set, without the choices made for the last one."""
+    now = current_experiment()
+    if dataset != now.dataset:
+        there = moved(now, dataset)
         change_experiment(
-            dataset=dataset, classes="", resolution=0, train_size=size, val_size=OPENING.val_size
+            **there.changes_from(now) | {"train_size": there.train_size, "val_size": there.val_size}
         )
+
+
+def open_scene(dataset: str) -> None:
+    """Start over on a data set's own scene, which is also the baseline."""
+    scene = scene_of(dataset)
+    try:
+        fitted = clamp_sizes(scene)
+    except InputError as error:
+        toast_error(error)
+    else:
+        open_view(View(fitted, fitted, scene.changes_from(fitted)))
 
 
 def try_next(experiment: Experiment) -> None:

@@ -8,7 +8,7 @@ from components.text import plain, show_error
 from models.compare.change import what_changed
 from models.compare.tables import show_value
 from models.config.experiment import Experiment
-from models.config.scene import OPENING
+from models.config.scene import OPENING, scene_of
 from models.errors import InputError
 from models.results import Run
 from models.storage import kept
@@ -26,7 +26,7 @@ def keep_button(run: Run) -> None:
 
 def suggested_name(experiment: Experiment) -> str:
     """How it differs from the opening scene, such as "Dropout 0.5, batch norm on"."""
-    start = OPENING.replace(dataset=experiment.dataset)
+    start = scene_of(experiment.dataset)
     words = []
     if experiment.dataset != OPENING.dataset:
         start = start.replace(val_size=experiment.val_size)

@@ -6,6 +6,15 @@ from models.config.setting import Value
 PRESETS: dict[str, dict[str, Value]] = {
     "none": {},
     "gentle": {"rotation": 15.0, "shift_x": 0.1, "shift_y": 0.1, "zoom": 0.1},
+    # Mirrors, which keeps the label of a photo but not of a digit.
+    "photos": {
+        "rotation": 30.0,
+        "shift_x": 0.12,
+        "shift_y": 0.12,
+        "zoom": 0.15,
+        "flip_horizontal": True,
+        "fill": "reflect",
+    },
     # The settings that many tutorials pass to ImageDataGenerator, whose shear of 0.2 is in degrees.
     "classic": {
         "rotation": 40.0,

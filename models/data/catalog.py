@@ -1,15 +1,17 @@
 """The data sets on offer, by name: the embedded ones, fetched public ones and people's own."""
 
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from models.archive import read_arrays
 from models.data import collection
 from models.data.dataset import Dataset
 from models.data.public import PUBLIC, stored_path
 from models.errors import Damaged, InputError
 from models.home import HOST, delete
 
-EMBEDDED = {"digits": "Handwritten digits", "fashion": "Fashion"}
+EMBEDDED = {"flowers": "Flowers", "digits": "Handwritten digits", "fashion": "Fashion"}
 
 
 def available(owner: str = HOST) -> dict[str, str]:
@@ -36,6 +38,15 @@ def load(name: str) -> Dataset:
         else:
             remedy = collection.HOW_TO_MEND
         raise InputError(f"The stored copy of this data set is damaged. {remedy}") from error
+
+
+def embedded_with(digest: str) -> Dataset | None:
+    """A worker has its own copies of these, so they need not be sent to it."""
+    for name in EMBEDDED:
+        with suppress(Damaged, InputError):
+            if digest in str(read_arrays(_path(name), only={"about"})["about"]):
+                return load(name)
+    return None
 
 
 def remove(name: str, owner: str) -> None:
@@ -77,6 +88,6 @@ def _path(name: str) -> Path:
     )
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=5)
 def _read(path: Path, modified: int) -> Dataset:
     return Dataset.read(path)

@@ -31,16 +31,7 @@ class Part:
 
     def take(self, rows: slice | np.ndarray) -> np.ndarray:
         """Some of `images`, without copying the rest."""
-        images, side = self.dataset.images[self.indices[rows]], self.resolution
-        if not side or images.shape[1:3] == (side, side):
-            return images
-        from PIL import Image
-
-        resized = np.empty((len(images), side, side, images.shape[3]), np.uint8)
-        for target, image in zip(resized, images, strict=True):
-            picture = Image.fromarray(image.squeeze()).resize((side, side), Image.Resampling.BILINEAR)
-            target[:] = np.atleast_3d(np.asarray(picture))
-        return resized
+        return self.dataset.take(self.indices[rows], self.resolution)
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ def _against_underfitting(now: Experiment) -> Iterator[Idea]:
     if not usual / 5 <= now.learning_rate <= usual * 20:
         yield _rate("Raise" if now.learning_rate < usual else "Lower", usual)
     for name in ("l1", "l2", "dropout"):
-        strength = REMEDIES[name].usual[name]
+        strength = REMEDIES[name].usual_for(now)[name]
         if getattr(now, name) > strength:
             yield f"Lower {mid_sentence(SETTINGS[name].label)} to {strength:g}", {name: strength}
     if now.optimizer == "adamw" and now.weight_decay > 1:

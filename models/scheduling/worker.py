@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from models.data import catalog
 from models.data.dataset import Dataset
 from models.scheduling.jobs import Priority
 
@@ -23,11 +24,13 @@ class MissingData(Exception):
 
 
 def execute(data: str | Dataset | None, task: Callable[..., Any], *arguments: Any) -> Any:
-    """Call the task, on a data set if given one or the digest of one sent before."""
+    """Call the task, on a data set if given one or the digest of one that is embedded or was sent before."""
     if data is None:
         return task(*arguments)
     with _changed:
-        dataset = _datasets.pop(data, None) if isinstance(data, str) else data
+        dataset = (
+            (_datasets.pop(data, None) or catalog.embedded_with(data)) if isinstance(data, str) else data
+        )
         if dataset is None:
             raise MissingData
         _datasets[dataset.digest] = dataset

@@ -6,7 +6,8 @@ from streamlit.testing.v1 import AppTest
 
 from models.compare.change import what_changed, what_it_did
 from models.config.experiment import SETTINGS
-from models.config.scene import OPENING, with_switches
+from models.config.presets import PRESETS
+from models.config.scene import DIGITS
 from models.data.split import split
 from models.results import accuracy_change
 from tests.made_up_runs import SMALL, made_up
@@ -24,7 +25,7 @@ def two_runs(fixed, broken, **changes):
 
 
 def test_changes_are_put_in_words():
-    changed = what_changed(OPENING, with_switches("Dropout", "Augmentation", "Regularisation"))
+    changed = what_changed(DIGITS, DIGITS.replace(dropout=0.5, l2=0.003, **PRESETS["gentle"]))
     assert changed == ["augmentation none → gentle", "dropout 0 → 0.5", "L2 0 → 0.003"]
 
 

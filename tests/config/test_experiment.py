@@ -5,7 +5,7 @@ import pytest
 
 from models.config.experiment import MODELS, SETTINGS, Experiment
 from models.config.links import View, from_query, to_query
-from models.config.scene import OPENING, every_combination
+from models.config.scene import DIGITS, OPENING, every_combination
 from models.errors import InputError
 from models.plan import plan
 
@@ -32,8 +32,8 @@ def test_a_link_gives_its_experiment_back(seed):
 
 def test_a_link_without_a_baseline_has_the_one_that_it_had_when_released():
     opening = {"v": "1", "dataset": "digits", "train_size": "150", "learning_rate": "0.005"}
-    variant = OPENING.replace(dropout=0.5)
-    assert from_query(opening | {"dropout": "0.5"}) == View(variant, OPENING)
+    variant = DIGITS.replace(dropout=0.5)
+    assert from_query(opening | {"dropout": "0.5"}) == View(variant, DIGITS)
     assert from_query({"v": "1", "epochs": "6"}) == View(Experiment(epochs=6), Experiment(epochs=6))
     assert from_query(to_query(View(variant, variant))).baseline == variant
 

@@ -44,7 +44,7 @@ def test_a_remedy_that_is_on_keeps_its_strength():
 
 def test_switches_rankings_and_next_steps_mean_the_same_by_a_remedy():
     steps, ranked = suggestions(OPENING), candidates()
-    assert list(steps)[:4] == ["Add dropout", "Add augmentation", "Add early stopping", "Train on 300 images"]
+    assert list(steps)[:4] == ["Add dropout", "Add augmentation", "Add early stopping", "Train on 600 images"]
     for name in ("Dropout", "Augmentation", "Early stopping", "Batch norm"):
         assert steps[f"Add {name.lower()}"] == ranked[name].changes_from(OPENING)
     for name in ("Dropout", "Augmentation", "Batch norm"):
