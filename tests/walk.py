@@ -3,9 +3,10 @@
 from playwright.sync_api import expect
 
 
-def go_to(page, section, title):
-    page.get_by_test_id("stHeader").get_by_role("button", name=section).click()
-    page.get_by_role("menuitem", name=title).click()
+def go_to(page, place, tab=None):
+    page.get_by_test_id("stHeader").get_by_role("link", name=place).click()
+    if tab:
+        page.get_by_role("tab", name=tab).click()
 
 
 def take(page, lesson):

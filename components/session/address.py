@@ -58,7 +58,7 @@ def follow_address(
     choices: Choices = st.session_state.setdefault(f"{page}-choices", Choices(defaults))
     query = st.query_params.to_dict()
     # A link comes with the first visit, or with Back and Forward. A click may carry an outdated address.
-    arrived = choices.written is None or is_history_navigation()
+    arrived = st.session_state.pop("redirected", False) or choices.written is None or is_history_navigation()
     if arrived or (linked_by and query.get(linked_by, "") != choices[linked_by]):
         try:
             if with_view:
@@ -78,12 +78,20 @@ def follow_address(
     return choices
 
 
+def redirect(page: st.Page, choices: dict[str, str]) -> None:
+    """Go on to a page as if a link led there, with this address's query and these choices."""
+    st.session_state.redirected = True
+    st.switch_page(page, query_params=st.query_params.to_dict() | choices)
+
+
 def _open(query: dict[str, str]) -> None:
     if not (view := from_query(query)) or view == state.current_view():
         return
     for linked in (view.experiment, view.baseline):
         if linked.dataset not in catalog.available(current_visitor().id):
-            raise InputError(f"Its data set, {linked.dataset[:40]!r}, is not here. See the data sets page.")
+            raise InputError(
+                f"Its data set, {linked.dataset[:40]!r}, is not here. Add it under Fix my model."
+            )
     if (smaller := clamp_sizes(view.experiment)) != view.experiment:
         raise InputError(
             f"Its data set has only {smaller.train_size:,} training and {smaller.val_size:,} validation "

@@ -1,17 +1,25 @@
-"""The presenter's side of the room page: the way in, and who has come."""
+"""The presenter's side of the room: the way in, and who has come."""
 
 import segno
 import streamlit as st
 
 from components.course.views import say
 from components.server import sharing
+from components.session.address import Choices
 from components.teach.presence import attempt
 from components.teach.voting import show_clearing
 from components.text import plain
 from models.room import codes
 
 
-def show_invitation() -> None:
+def show_invitation(place: Choices) -> None:
+    if not sharing.is_shared():
+        st.markdown(
+            "Only this computer can open the app now. To let a room follow your lessons, vote and take the "
+            "challenge on their phones, stop it and start it again like this. A QR code then appears here."
+        )
+        st.code("overfitlab --share", "bash", width="content")
+        return
     addresses = sharing.guest_addresses()
     if not addresses:
         st.warning("This computer is on no network. Join one, or start a hotspot, and reload this page.")
@@ -23,8 +31,10 @@ def show_invitation() -> None:
         instructions = st.container()
         _show_guests()
         with st.container(horizontal=True):
-            if st.button("Start presenting", type="primary", icon=":material/co_present:"):
-                st.switch_page("pages/present.py")
+            st.button(
+                "Start presenting", type="primary", icon=":material/co_present:",
+                on_click=place.setter("tab"), args=("Present",),
+            )  # fmt: skip
             with st.popover("Manage", icon=":material/settings:"):
                 address = (
                     st.selectbox("This computer’s address", addresses) if len(addresses) > 1 else addresses[0]

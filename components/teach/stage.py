@@ -42,21 +42,22 @@ def show_to_the_room(slide: Slide) -> None:
     stage.slide, stage.challenge, stage.tab = slide, False, session_id()
 
 
-def follow_presenter(page: str) -> None:
-    """The challenge takes the stage. Any other page clears it, unless another tab is presenting."""
-    if page == "challenge":
-        stage.slide, stage.challenge, stage.tab = None, True, session_id()
-    elif page != "present":
-        clear()
+def show_challenge_to_the_room() -> None:
+    stage.slide, stage.challenge, stage.tab = None, True, session_id()
 
 
 def clear() -> None:
+    """Unless another tab is presenting."""
     if stage.tab == session_id():
         stage.slide, stage.challenge = None, False
 
 
 def go_to(place: Choices, topic: int, step: int = 0) -> None:
     place.update(place.defaults, lesson=str(topic), step=str(step + 1))
+
+
+def leave(place: Choices, tab: str) -> None:
+    place.update(place.defaults, tab=tab)
 
 
 def add_second_half(slide: Slide) -> None:
@@ -97,12 +98,12 @@ def show_navigation(place: Choices) -> None:
         grid = st.grid(2, min_column_width=240, gap="xxsmall")
         for each, title in TOPICS.items():
             grid.button(title.replace(".", "\\."), type="tertiary", on_click=go_to, args=(place, each))
-        with grid:
-            st.page_link("pages/challenge.py", icon=":material/trophy:")
-            st.page_link("pages/room.py", label="The join code", icon=":material/qr_code:")
-        grid.button(
-            "Stop presenting", type="tertiary", icon=":material/close:", on_click=_leave, args=(place,)
-        )
+        for label, icon, tab in (
+            ("The challenge", "trophy", "Challenge"),
+            ("The join code", "qr_code", "Room"),
+            ("Stop presenting", "close", "Present"),
+        ):
+            grid.button(label, type="tertiary", icon=f":material/{icon}:", on_click=leave, args=(place, tab))
 
 
 def _slides(topic: int) -> list[Slide]:
@@ -140,7 +141,3 @@ def _move(place: Choices, by: int) -> None:
         go_to(place, topic, step + by)
     elif 0 <= neighbour < len(order):
         go_to(place, order[neighbour], 0 if by > 0 else len(_slides(order[neighbour])) - 1)
-
-
-def _leave(place: Choices) -> None:
-    place.update(place.defaults)

@@ -9,7 +9,7 @@ from tests.server import ROOT
 
 
 def opened(query):
-    page = AppTest.from_file(ROOT / "pages/studio.py", default_timeout=60)
+    page = AppTest.from_file(ROOT / "pages/augment.py", default_timeout=60)
     page.query_params.update(query)
     assert not page.run().exception
     return page

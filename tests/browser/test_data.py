@@ -24,7 +24,7 @@ def test_an_uploaded_folder_reaches_the_playground_and_can_be_removed(visit, tmp
     page.get_by_role("button", name="Train on this").click()
     page.wait_for_url("**/*dataset=own-*")
 
-    go_to(page, "Preview", "Data sets")
+    go_to(page, "Fix my model")
     page.get_by_role("button", name="Remove").click()
     page.get_by_role("button", name="Remove it").click()
     expect(page.get_by_text("grey images of 28×28")).to_be_visible()

@@ -37,7 +37,7 @@ def test_sliders_redraw_keep_their_values_and_carry_to_the_playground(visit):
     page.go_back()
     expect(page.get_by_alt_text("mirrored, still labelled 2")).to_be_visible()
 
-    go_to(page, "Experiment", "Playground")
+    go_to(page, "Playground")
     expect(page.locator("p", has_text="Against the baseline")).to_contain_text("rotation 0° → 180°")
 
 

@@ -80,7 +80,7 @@ def test_a_guest_with_no_room_left_can_still_mend(monkeypatch):
 
 
 def test_a_page_whose_data_is_damaged_under_it_says_so_and_goes_on(pets):
-    page = AppTest.from_file(ROOT / "pages/data.py", default_timeout=30)
+    page = AppTest.from_file(ROOT / "pages/fix.py", default_timeout=30)
     page.query_params.update(v="1", dataset=pets.name, train_size="4", val_size="2")
     assert page.run().session_state["view"].experiment.dataset == pets.name
     alter(pets.data_path, narrower)

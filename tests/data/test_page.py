@@ -7,7 +7,7 @@ from models.data.building import Options
 from models.data.importing import import_upload
 from tests.drawn import pictures_in, written, zipped
 
-PAGE = Path(__file__).parents[2] / "pages/data.py"
+PAGE = Path(__file__).parents[2] / "pages/fix.py"
 
 
 def opened(visitor="host"):

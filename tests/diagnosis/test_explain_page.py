@@ -10,7 +10,9 @@ def shown(page):
 
 
 def test_the_latest_history_is_shown_and_emptying_one_input_leaves_the_other():
-    page = AppTest.from_file(ROOT / "pages/explain.py", default_timeout=30).run()
+    page = AppTest.from_file(ROOT / "pages/fix.py", default_timeout=30)
+    page.query_params["tab"] = "Your curves"
+    page.run()
     file = "mine", as_csv(drawn("good-fit", 20)).encode()
 
     def paste(text):

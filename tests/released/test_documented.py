@@ -207,6 +207,10 @@ def test_addresses_and_sharing(tmp_path):
             ("present", "lesson=8&step=2", "(?i)dropout"),
             ("room", "", "(?i)join"),
             ("compare", "", "Compare"),
+            ("studio", "v=1&rotation=20.0", "Shuffle"),
+            ("data", "v=1&dataset=digits", "Import"),
+            ("explain", "", "Is my network overfitting"),
+            ("challenge", "", "Start a round"),
         ):
             async with Tab(url, cookie, patience=40) as tab:
                 await tab.open(page, query, until=words)

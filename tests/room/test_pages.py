@@ -10,7 +10,6 @@ from models.home import HOST, folder
 from models.results import Run
 from models.room import challenge, votes
 from tests.room.test_challenge import PLAIN, enter, finished, submit
-from tests.server import ROOT
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +26,7 @@ def trainer(monkeypatch):
 
 def opened(visitor, script=None):
     """A new session, as after a reload."""
-    page = AppTest.from_function(script) if script else AppTest.from_file(ROOT / "pages/challenge.py")
+    page = AppTest.from_function(script or the_challenge)
     page.session_state["visitor"] = visitor
     assert not page.run(timeout=60).exception
     return page
@@ -40,6 +39,12 @@ def press(page, label):
 
 def slider(page, label):
     return next(each for each in page.select_slider if each.label == label)
+
+
+def the_challenge():
+    from components.teach.challenge_view import show_challenge
+
+    show_challenge()
 
 
 def ballot():

@@ -1,4 +1,4 @@
-"""The lessons and the playground for a projector, a step at a time."""
+"""The presenter's slides, room and challenge. A guest sees whatever the presenter is showing."""
 
 import streamlit as st
 
@@ -6,18 +6,34 @@ from components.course.steps import train_ahead
 from components.session.address import follow_address
 from components.session.visitor import current_visitor
 from components.teach import stage
+from components.teach.challenge_view import show_challenge
+from components.teach.following import follow_presenter
+from components.teach.invitation import show_invitation
 from components.teach.readiness import show_readiness
 from components.teach.slide_views import show_slide
+from components.widgets.choices import choose_tab
 from models.room.slides import TOPICS
 
 if not current_visitor().is_host:
-    st.switch_page("pages/room.py")
+    follow_address("room", with_view=False)
+    follow_presenter()
+    st.stop()
 
-place = follow_address("present", with_view=False, lesson="", step="", half="", on="")
+place = follow_address("teach", with_view=False, tab="", lesson="", step="", half="", on="")
 if not (slide := stage.current_slide(place)):
+    present, room, challenge = choose_tab(place, "tab", ["Present", "Room", "Challenge"])
+    if challenge.open:
+        stage.show_challenge_to_the_room()
+        with challenge:
+            show_challenge()
+        st.stop()
     stage.clear()
-    st.title("Present", anchor=False)
-    topics, readiness = st.columns([3, 2], gap="large")
+    if room.open:
+        with room:
+            show_invitation(place)
+        st.stop()
+    present.title("Present", anchor=False)
+    topics, readiness = present.columns([3, 2], gap="large")
     with topics:
         st.markdown("Choose where to start. Step with the arrow keys or a clicker, in a full-screen window.")
         grid = st.grid(2, min_column_width=240, gap="xsmall")

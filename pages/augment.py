@@ -1,4 +1,4 @@
-"""The augmentation studio: see what transforms do to a picture, and whether they help."""
+"""See what transforms do to a picture, and whether they help."""
 
 import numpy as np
 import streamlit as st
@@ -22,12 +22,12 @@ DRAWS = 16
 NOTHING_ON = "No transform is on. Choose a preset, or move a slider in the side panel."
 
 choices = follow_address(
-    "studio", preset="", picture="", image="", photo="", side="",
+    "augment", preset="", picture="", image="", photo="", side="",
     group="", tab="", shuffles="", values="", transform="",
 )  # fmt: skip
 experiment = studio_experiment(choices)
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Augmentation studio", anchor=False)
+    st.title("Augment", anchor=False)
     if st.button("Open in the playground", icon=":material/tune:"):
         open_in_playground(experiment, experiment.without_augmentation())
 source = None

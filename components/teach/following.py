@@ -1,0 +1,40 @@
+"""A guest's room: whatever the presenter is showing."""
+
+import streamlit as st
+
+from components.session.state import open_in_playground
+from components.teach.challenge_view import show_challenge
+from components.teach.presence import rerun_on_change
+from components.teach.slide_views import show_slide
+from components.teach.stage import stage
+from models.config.scene import with_switches
+from models.room import challenge
+from models.room.slides import TOPICS, Slide
+
+
+def follow_presenter() -> None:
+    slide, challenge_is_on = seen = _happening()
+    rerun_on_change(_happening, seen)
+    if challenge_is_on and not slide:
+        show_challenge()
+        return
+    if not slide:
+        st.title("You are in", anchor=False)
+        st.markdown("This page follows the presenter, and asks for your vote. Until they start, look around.")
+        st.page_link("pages/playground.py", label="Open the playground", icon=":material/tune:")
+        return
+
+    st.subheader(TOPICS[slide.topic].replace(".", "\\."), anchor=False)
+    switched = f"Switched on: {', '.join(slide.switches).lower() or 'nothing'}"
+    st.caption(f"Following the presenter. {switched if slide.kind == 'switches' else slide.heading}")
+    if slide.position:
+        st.markdown(f"**{slide.position}**")
+    show_slide(slide, large=False)
+    if st.button("Try it yourself", icon=":material/tune:", type="tertiary"):
+        if slide.kind == "switches":
+            open_in_playground(with_switches(*slide.switches))
+        open_in_playground(*slide.lesson.playground)
+
+
+def _happening() -> tuple[Slide | None, bool]:
+    return stage.slide, stage.challenge or challenge.is_open()
