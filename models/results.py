@@ -1,7 +1,7 @@
 """What a run produces."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -48,6 +48,8 @@ class Run:
     test_loss: float = math.nan  # of the kept weights; sealed until someone asks
     test_accuracy: float = math.nan
     val_correct: bytes = b""  # once finished: 1 for each validation image that the kept weights get right
+    # After each epoch, as `answers.packed` gives them. Older files have only the kept epoch's.
+    answers: tuple[bytes, ...] = field(default=(), repr=False)
 
     @property
     def active(self) -> bool:
@@ -95,3 +97,11 @@ class Details:
     train_probabilities: np.ndarray  # (scored training images, classes), with the kept weights
     val_probabilities: np.ndarray  # (validation images, classes), with the kept weights
     train_predictions: np.ndarray  # (epochs, scored training images): the class chosen after each epoch
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why a trained network answers as it does on one image."""
+
+    heat: np.ndarray | None  # Grad-CAM from 0 to 1, over the last convolution's maps
+    nearest: list[int]  # places in the training set, the nearest first

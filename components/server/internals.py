@@ -66,6 +66,11 @@ def forget_uploads() -> None:
     _context().uploaded_file_mgr.remove_session_files(session_id())
 
 
+def media_url(data: bytes, mimetype: str, slot: str) -> str:
+    """Serve the bytes to this tab until the slot gets others. The address is relative to any page's."""
+    return runtime.get_instance().media_file_mgr.add(data, mimetype, f"media-{slot}").lstrip("/")
+
+
 def guest_may_send(data: bytes) -> bool:
     with contextlib.suppress(DecodeError):
         message = BackMsg.FromString(data)

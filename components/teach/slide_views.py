@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from components.charts.curves import show_curves
+from components.charts.curves import show_run_chart
 from components.course.figures import show_figures
 from components.course.views import finding_of, say, show_view_curves
+from components.picture.live import CURVES, show_picture
 from components.session.runs import Runs
 from components.teach import stage, voting
 from components.widgets.verdict import headline
@@ -89,7 +90,12 @@ def _show_switched(slide: Slide, large: bool) -> None:
 
     def draw() -> None:
         run, baseline = runs.run(experiment), runs.run(OPENING) if slide.switches else None
-        show_curves(run, baseline, height=370 if large else 260, large=large)
+        picture, curves = st.columns([5, 3])
+        with picture:
+            show_picture(run, baseline, height=290, large=large, replay=False)
+        with curves, st.container(key=CURVES, gap=None):
+            for metric in ("loss", "accuracy"):
+                show_run_chart(run, metric, baseline, height=210)
         if runs.finished:
             diagnosis = diagnose_run(run)
             words = what_it_did(baseline, run) if baseline else diagnosis.explanation

@@ -206,6 +206,6 @@ class Runner:
         with self._lock:
             self._scheduler.attempt_ended(token, outcome, needs_restart)
 
-    def _on_report(self, report: tuple[str, float, Sequence[Any] | None]) -> None:
+    def _on_report(self, report: tuple[str, float, Sequence[Any] | None, bytes]) -> None:
         with self._lock:
             self._scheduler.report(*report)

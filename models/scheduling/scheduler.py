@@ -81,12 +81,12 @@ class Scheduler:
     def end_call(self, worker: str) -> None:
         self._calls -= Counter([worker])
 
-    def report(self, token: str, progress: float, figures: Sequence[Any] | None) -> None:
+    def report(self, token: str, progress: float, figures: Sequence[Any] | None, answers: bytes) -> None:
         if job := self._job(token):
-            history = job.run.history
-            if figures and (epoch := Epoch(*figures)).epoch == len(history) + 1:
-                history += (epoch,)
-            job.update(progress=progress, history=history)
+            run = job.run
+            if figures and (epoch := Epoch(*figures)).epoch == len(run.history) + 1:
+                job.update(history=(*run.history, epoch), answers=(*run.answers, answers))
+            job.update(progress=progress)
 
     def attempt_ended(self, token: str, outcome: Run | Exception | None, needs_restart: bool = False) -> None:
         """The attempt's thread is free again. `needs_restart` says that its worker is due to be replaced."""
@@ -190,7 +190,7 @@ class Scheduler:
     def _requeue(self, job: Job) -> None:
         self._take_off_worker(job)
         job.used_seconds = job.paused_seconds = 0
-        job.update(state="queued", history=(), progress=0.0)
+        job.update(state="queued", history=(), answers=(), progress=0.0)
 
     def _take_off_worker(self, job: Job) -> None:
         if job.token:

@@ -16,7 +16,7 @@ from models.config.experiment import Experiment
 from models.data.dataset import Dataset
 from models.network.layers import Layer
 from models.plan import plan
-from models.results import Details, Run
+from models.results import Details, Explanation, Run
 from models.scheduling.jobs import Priority
 from models.scheduling.worker import scheduled, wait_for_turn
 from models.training.environment import backend_name
@@ -69,7 +69,7 @@ def train(
         paused += time.monotonic() - before
         if before - reported > _PROGRESS_SECONDS:
             reported = before
-            report(topic, (token, training.progress, None))
+            report(topic, (token, training.progress, None, b""))
         return stop
 
     with scheduled(token, priority):
@@ -77,7 +77,8 @@ def train(
             training = Training(plan(experiment, dataset), stopped)
             for epoch in training.epochs():
                 reported = time.monotonic()
-                report(topic, (token, training.progress, dataclasses.astuple(epoch)))
+                answers = training.answers[epoch.epoch - 1]
+                report(topic, (token, training.progress, dataclasses.astuple(epoch), answers))
             run, details = training.finish()
         except Stopped:
             return None
@@ -107,6 +108,14 @@ def activations(
     from models.training import probe
 
     return probe.activations(layers, weights, images, raw_pixels, wanted)
+
+
+def explanation(
+    dataset: Dataset, experiment: Experiment, weights: list[np.ndarray], validation: bool, index: int
+) -> Explanation:
+    from models.training.explaining import explain
+
+    return explain(plan(experiment, dataset), weights, validation, index)
 
 
 def model_file(dataset: Dataset, experiment: Experiment, weights: list[np.ndarray]) -> bytes:

@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
+from models.answers import packed
 from models.early_stopping import EarlyStopping
 from models.network.base import Tensor
 from models.plan import Plan
@@ -35,6 +36,7 @@ class Training:
         self.state, self.hyperparameters = self.program.start(plan)
         self.feed, self.scorer = Feed(plan), Scorer(plan, self.program, self._check)
         self.history: list[Epoch] = []
+        self.answers: list[bytes] = []
         self.progress = 0.0
         self._predictions: list[np.ndarray] = []
         self._stopping = EarlyStopping(plan.experiment.patience, plan.experiment.min_delta)
@@ -78,6 +80,7 @@ class Training:
             test_loss=test.loss,
             test_accuracy=test.accuracy,
             val_correct=(kept.val.probabilities.argmax(1) == self.plan.split.val.labels).tobytes(),
+            answers=tuple(self.answers),
         )
         return run, Details(
             network.keras_weights(layers, kept.weights, kept.statistics),
@@ -118,6 +121,7 @@ class Training:
             self._kept = number, measured
         self._over = stop or not epoch.finite
         self._predictions.append(train.probabilities.argmax(1).astype("uint16"))
+        self.answers.append(packed(train.probabilities, val.probabilities))
         self.history.append(epoch)
         return epoch
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from models.answers import SHOWN, unpacked
 from models.data import catalog, collection
 from models.home import HOST, folder
 from models.lessons.progress import lessons_done
@@ -46,6 +47,8 @@ def test_a_kept_run_has_its_curves_and_weights(name):
     logits = model(planned.split.val.images.astype("float32") / 255)
     np.testing.assert_allclose(keras.ops.softmax(logits), details.val_probabilities, atol=1e-4)
     assert list(run.val_correct) == list(np.argmax(logits, 1) == planned.split.val.labels)
+    shown = unpacked(run.answers[run.kept_epoch - 1])[1, : len(logits), 0]["label"]
+    assert shown.tolist() == np.argmax(logits, 1)[:SHOWN].tolist()
 
 
 def test_a_collection_has_its_pictures_and_report():

@@ -1,0 +1,33 @@
+"""The live picture's images, on one sheet that the browser fetches once."""
+
+import io
+from functools import lru_cache
+
+from PIL import Image
+
+from models.answers import SHOWN
+from models.augment.files import to_image
+from models.data import catalog
+from models.data.split import Split
+
+_TILE = 96  # pixels
+
+
+def sheet(name: str, sets: Split) -> bytes:
+    """A JPEG with a row for each of the two sets. They are the stored images, before any resizing."""
+    rows = tuple(tuple(part.indices[:SHOWN].tolist()) for part in (sets.train, sets.val))
+    return _sheet(name, rows)
+
+
+@lru_cache(maxsize=128)
+def _sheet(name: str, rows: tuple[tuple[int, ...], ...]) -> bytes:
+    images = catalog.load(name).images
+    side = min(_TILE, 2 * images.shape[1] // 8 * 8)  # whole JPEG blocks, so that no tile tints the next
+    canvas = Image.new("RGB", (SHOWN * side, len(rows) * side))
+    for row, indices in enumerate(rows):
+        for column, index in enumerate(indices):
+            tile = to_image(images[index]).resize((side, side), Image.Resampling.BILINEAR)
+            canvas.paste(tile, (column * side, row * side))
+    file = io.BytesIO()
+    canvas.save(file, "JPEG", quality=75)
+    return file.getvalue()
