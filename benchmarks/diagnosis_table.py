@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 from models.config.experiment import Experiment
-from models.data.catalog import EMBEDDED
 from models.diagnosis.diagnosis import diagnose, diagnose_run
 from models.diagnosis.history import History
 from models.diagnosis.verdicts import TITLES, Verdict
@@ -86,7 +85,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="an existing folder in which to save and reuse the runs")
     arguments = parser.parse_args()
     runs = []
-    for case, dataset, seed in product(CASES, EMBEDDED, arguments.seeds):
+    for case, dataset, seed in product(CASES, ("digits", "fashion"), arguments.seeds):
         kept_at = arguments.keep and arguments.keep / f"{case}-{dataset}-{seed}.json"
         runs.append((case, trained(experiment_for(case, dataset, seed), kept_at)))
     for view, judge in VIEWS.items():

@@ -14,6 +14,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 
+from models.data import catalog, flowers
 from models.data.public import PUBLIC
 
 
@@ -51,6 +52,23 @@ def fashion_files(train, test):
         files[f"{prefix}-images-idx3-ubyte.gz"] = idx(images)
         files[f"{prefix}-labels-idx1-ubyte.gz"] = idx(labels)
     return files
+
+
+def flower_files():
+    """The embedded photos under their paths, out of order, with a copy for each that the app leaves out."""
+    photos, file = catalog.load("flowers").images, io.BytesIO()
+    kept = {each.number: row for row, each in enumerate(flowers.credits())}
+    contents, members = np.split(photos.files, photos.ends), {"LICENSE.txt": b""}
+    for number in range(flowers.ARCHIVE_PHOTOS):
+        if number in kept:
+            path, data = flowers.credits()[kept[number]].path, contents[kept[number]].tobytes()
+        members[path if number in kept else f"{path}-{number:04}.jpg"] = data
+    with tarfile.open(fileobj=file, mode="w:gz", compresslevel=0) as archive:
+        for path, data in reversed(members.items()):
+            member = tarfile.TarInfo(f"flower_photos/{path}")
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return {"flower_photos.tgz": file.getvalue()}
 
 
 class Handler(BaseHTTPRequestHandler):

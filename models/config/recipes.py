@@ -4,13 +4,21 @@ from dataclasses import dataclass, field
 
 from models.config.experiment import MODELS, Experiment
 from models.config.presets import PRESETS
+from models.config.scene import scene_of
 from models.config.setting import Value
 
 Changes = dict[str, Value]
 
 CIFAR = "cifar10"
 # Two classes that are hard to tell apart: cat and dog, T-shirt and shirt, 4 and 9.
-_PAIRS = {CIFAR: "3 5", "fashion": "0 6", "fashion-mnist": "0 6", "digits": "4 9", "mnist": "4 9"}
+_PAIRS = {
+    CIFAR: "3 5",
+    "fashion": "0 6",
+    "fashion-mnist": "0 6",
+    "digits": "4 9",
+    "mnist": "4 9",
+    "flowers": "2 4",
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +37,11 @@ class Recipe:
             experiment = experiment.replace(**changes)
         if dataset:
             pair = _PAIRS.get(dataset, "0 1") if experiment.classes else ""
-            experiment = experiment.replace(dataset=dataset, classes=pair)
+            experiment = experiment.replace(
+                dataset=dataset,
+                classes=pair,
+                resolution=experiment.resolution or scene_of(dataset).resolution,
+            )
         return experiment
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from models.augment.keras_code import augment_context
 from models.config.randomness import seed_for
-from models.data import collection
+from models.data import collection, flowers
 from models.data.split import chosen_classes
 from models.export.own_pictures import pictures_of, prepared_pictures
 from models.network.calls import Call
@@ -26,6 +26,7 @@ def script(plan: Plan, *, prepared: bool = False) -> str:
         experiment=experiment,
         dataset=dataset,
         pictures=pictures,
+        flowers=flowers,
         chosen_classes=chosen_classes(experiment, dataset),
         stream=partial(seed_for, experiment.seed),
         layers=[_layer_code(call) for call in calls],

@@ -18,12 +18,12 @@ import keras  # noqa: E402
 import numpy as np  # noqa: E402
 
 ROOT, FIT = Path.cwd(), keras.Model.fit
-OWN_FORMAT = keras.config.image_data_format()
+GET_FILE, OWN_FORMAT = keras.utils.get_file, keras.config.image_data_format()
 
 
-def get_file(fname, origin, file_hash, **options):
+def get_file(fname=None, origin=None, file_hash=None, **options):
     address = f"{os.environ['OVERFITLAB_MIRROR']}/{origin.rpartition('/')[2]}"
-    return keras.utils.get_file(fname, address, **options)
+    return GET_FILE(fname, address, **options)
 
 
 def fit(model, x, y, batch_size, **options):
@@ -60,7 +60,7 @@ def run_case():
 
 for name in ("mnist", "fashion_mnist", "cifar10"):
     sys.modules[getattr(keras.datasets, name).load_data.__module__].get_file = get_file
-keras.Model.fit = fit
+keras.Model.fit, keras.utils.get_file = fit, get_file
 for case in filter(Path.is_dir, sorted(ROOT.iterdir())):
     with contextlib.chdir(case):
         try:

@@ -26,7 +26,7 @@ from models.training import network
 from models.training.feed import Feed
 from models.training.trainer import train
 from tests.drawn import pictures_in, written, zipped
-from tests.mirror import cifar_files, fashion_files, mnist_files, serving
+from tests.mirror import cifar_files, fashion_files, flower_files, mnist_files, serving
 
 SMALL = Experiment(train_size=70, val_size=60, epochs=3, width=4, dense_width=16)
 DENSE = SMALL.replace(depth=0, dense_width=32)
@@ -44,6 +44,7 @@ EXACT = {
                            train_size=40, classes="3 5 8", patience=9, restore_best=False, label_noise=0.2),
     "strides": SMALL.replace(layers="conv 4 stride 2 padded, conv 8 stride 2, global-pool", epochs=2),
     "raw": DENSE.replace(raw_pixels=True, optimizer="rmsprop", learning_rate=1e-5, resolution=14),
+    "flowers": SMALL.replace(dataset="flowers", resolution=32, optimizer="sgd", epochs=2),
 }
 PLAIN = DENSE.replace(dataset="digits", train_size=200, val_size=300, epochs=8, learning_rate=0.005)
 RANDOM = {
@@ -65,7 +66,7 @@ def public_files():
         data = catalog.load(name)
         sets = [(data.images[data.parts == p, ..., 0], data.labels[data.parts == p]) for p in (TRAIN, TEST)]
         files |= write(*sets)
-    return files
+    return files | flower_files()
 
 
 def own_experiments(root):
@@ -136,7 +137,7 @@ def test_from_the_same_weights_and_batches_a_script_draws_the_same_curves(case, 
         order = sorted if part == "test" else list
         assert order(case.seen[part]) == order(getattr(case.plan.split, part).indices)
     # Keras resizes in floating point, and the app in whole pixel values.
-    tolerance = {"rel": 0.01, "abs": 0.02} if name == "raw" else {"rel": 1e-3, "abs": 1e-3}
+    tolerance = {"rel": 0.01, "abs": 0.02} if case.plan.experiment.resolution else {"rel": 1e-3, "abs": 1e-3}
     for figure in ("train_loss", "train_accuracy", "val_loss", "val_accuracy"):
         expected = [getattr(epoch, figure) for epoch in case.run.history]
         assert case.history[figure] == pytest.approx(expected, **tolerance)

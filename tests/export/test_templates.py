@@ -42,6 +42,7 @@ def own_experiments(folder):
 
 def test_everything_that_is_rendered_passes_ruff(tmp_path):
     public = [Experiment(), BUSY, BUSY.replace(dataset="cifar10", augment_mode="fixed")]
+    public += [Experiment(dataset="flowers"), BUSY.replace(dataset="flowers", classes="1 3 4", train_size=90)]
     public += [recipe.experiment() for recipe in RECIPES.values()]
     out = tmp_path / "out"
     out.mkdir()
