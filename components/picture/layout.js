@@ -1,70 +1,85 @@
 // Where each photo goes. Pure geometry, in pixels from a panel's top left.
 
-const MOST_CORNERS = 10
-const LABEL_HEIGHT = 20
-const FILLED = 0.37 // the share of a panel that its photos cover
+const MOST_TRAYS = 10
+const FILLED = 0.37 // the share of a panel that its photos cover, at most
+const RIM = 0.25 // around a tray's photos, in photos
 
-/** A corner for each class. With more classes than fit, there are two: right and wrong. */
-function cornerNames(classes) {
-  return classes.length <= MOST_CORNERS ? classes : ["right", "wrong"]
+/** A tray for each class. With more classes than fit, there are two: right and wrong. */
+function trayNames(classes) {
+  return classes.length <= MOST_TRAYS ? classes : ["right", "wrong"]
 }
 
-/** The corners of a polygon that fills the panel, and the grid of cells that photos sit in. */
-function panelGeometry(width, height, cornerCount, photoCount, labelWidths, labelHeight = LABEL_HEIGHT) {
-  const crowding = cornerCount > 6 ? 0.8 : 1
-  const side = Math.floor(Math.sqrt((FILLED * crowding * width * height) / Math.max(photoCount, 12)))
-  const radius = Math.min(side * (0.62 * Math.sqrt(photoCount / cornerCount) + 0.05), width / 4, height / 3)
-  const start = cornerCount === 2 ? Math.PI : -Math.PI / 2 - (cornerCount % 2 ? 0 : Math.PI / cornerCount)
-  const angles = Array.from({ length: cornerCount }, (_, k) => start + (2 * Math.PI * k) / cornerCount)
-  const xs = stretched(angles.map(Math.cos), radius, width - radius)
-  const ys = stretched(angles.map(Math.sin), radius + labelHeight, height - radius - labelHeight)
-  const mean = (values) => values.reduce((sum, value) => sum + value) / values.length
-  const centre = { x: mean(xs), y: mean(ys) }
+/** The trays' places, from 0 to 1 both ways: side by side, at a polygon's corners, or in two rows. */
+function trayPlaces(count) {
+  const row = (length, y) => Array.from({ length }, (_, k) => [k / (length - 1), y])
+  if (count === 2) return row(2, 0.5)
+  if (count === 3) return [[0.5, 0], [1, 1], [0, 1]]
+  if (count === 5) return [[0.5, 0], [1, 0.33], [0.8, 1], [0.2, 1], [0, 0.33]]
+  return [...row(Math.ceil(count / 2), 0), ...row(Math.floor(count / 2), 1)]
+}
 
-  const corners = xs.map((x, k) => {
-    const y = ys[k], half = labelWidths[k] / 2
-    const label = { x: Math.min(Math.max(x, half), width - half), half }
-    label.y = y + (y <= centre.y + 1 ? -1 : 1) * (radius + labelHeight / 2)
+function traysAcross(count) {
+  return Math.max(2, Math.ceil(count / 2))
+}
+
+/** The photos' size, and each tray with its label and the cells that its photos may take. */
+function panelGeometry(width, height, photoCount, labelWidths, labelHeight) {
+  const count = labelWidths.length
+  const block = Math.ceil(Math.sqrt(photoCount / count)) // a tray holds block × block photos
+  const rows = count === 2 ? 1 : 2.35
+  const side = Math.floor(
+    Math.min(
+      Math.sqrt((FILLED * width * height) / Math.max(photoCount, 12)),
+      width / traysAcross(count) / (block + RIM + 0.1),
+      (height - 2 * labelHeight) / rows / (block + RIM),
+    ),
+  )
+  const half = (side * (block + RIM)) / 2
+  const trays = trayPlaces(count).map(([across, down], k) => {
+    const x = half + across * (width - 2 * half)
+    const y = half + labelHeight + down * (height - 2 * (half + labelHeight))
+    const label = {
+      x: Math.min(Math.max(x, labelWidths[k] / 2), width - labelWidths[k] / 2),
+      y: y + (down > 0.5 ? 1 : -1) * (half + labelHeight / 2),
+      width: labelWidths[k],
+    }
     return { x, y, label }
   })
+  const mean = (axis) => trays.reduce((sum, tray) => sum + tray[axis], 0) / count
 
-  const cells = []
-  const [columns, rows] = [Math.floor(width / side), Math.floor(height / side)]
-  for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++) {
-      const x = width / 2 + (column - (columns - 1) / 2) * side
-      const y = height / 2 + (row - (rows - 1) / 2) * side
-      const underLabel = ({ label }) =>
-        Math.abs(label.x - x) < label.half + side * 0.4 && Math.abs(label.y - y) < labelHeight * 0.4 + side * 0.4
-      if (!corners.some(underLabel)) cells.push({ x, y })
-    }
+  const isClear = ({ x, y }) =>
+    trays.every(
+      ({ label }) => Math.abs(label.x - x) > (label.width + side) / 2 || Math.abs(label.y - y) > (labelHeight + side) / 2,
+    )
+  for (const tray of trays) {
+    const corner = ((block - 1) * side) / 2
+    const [xs, ys] = [steps(tray.x - corner, side, width), steps(tray.y - corner, side, height)]
+    tray.cells = ys.flatMap((y) => xs.map((x) => ({ x, y }))).filter(isClear)
   }
-  return { side, radius, centre, corners, cells }
+  return { side, half, trays, centre: { x: mean("x"), y: mean("y") } }
 }
 
-function stretched(values, from, to) {
-  const low = Math.min(...values), span = Math.max(...values) - low
-  return values.map((value) => from + (to - from) * (span < 1e-6 ? 0.5 : (value - low) / span))
+/** The middles of the cells that fit into a length, if one is at `through`. */
+function steps(through, side, length) {
+  const first = through - side * Math.floor((through - side / 2) / side)
+  return Array.from({ length: Math.floor((length - first + side / 2) / side) }, (_, k) => first + k * side)
 }
 
 /**
  * A cell for each photo: the free one nearest to its point on the line from the centre (a guess) to its
- * corner (certainty). Surer photos choose first, in coarse steps, so that a settled pile stays still.
+ * tray (certainty). Surer photos choose first, in coarse steps, so that a settled tray stays still.
  */
-function arrange({ centre, corners, cells }, answers) {
-  const free = new Set(cells), places = []
-  const step = ({ sureness }) => Math.round(sureness * 6) / 6
-  const order = [...answers.keys()].sort((a, b) => step(answers[b]) - step(answers[a]))
-  for (const photo of order) {
-    const corner = corners[answers[photo].corner], share = step(answers[photo])
-    const x = centre.x + share * (corner.x - centre.x), y = centre.y + share * (corner.y - centre.y)
-    let nearest = { x, y }, least = Infinity
-    for (const cell of free) {
-      const distance = Math.hypot(cell.x - x, cell.y - y)
-      if (distance < least) [nearest, least] = [cell, distance]
-    }
-    free.delete(nearest)
-    places[photo] = nearest
+function arrange({ side, centre, trays }, answers) {
+  const places = []
+  const share = (photo) => Math.round(answers[photo].sureness * 6) / 6
+  const apart = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y))
+  for (const photo of [...answers.keys()].sort((a, b) => share(b) - share(a))) {
+    const tray = trays[answers[photo].tray]
+    const toward = (axis) => centre[axis] + share(photo) * (tray[axis] - centre[axis])
+    const target = { x: toward("x"), y: toward("y") }
+    const distance = (cell) => apart(cell, target) + Math.hypot(cell.x - target.x, cell.y - target.y) / 4
+    const isFree = (cell) => places.every((taken) => apart(taken, cell) > side * 0.9)
+    places[photo] = tray.cells.toSorted((a, b) => distance(a) - distance(b)).find(isFree) ?? target
   }
   return places
 }

@@ -158,7 +158,7 @@ class Panel {
   constructor(section, set, onChoose) {
     Object.assign(this, { section, set, field: section.querySelector(".field") })
     this.field.onclick = ({ target }) => target.matches(".photo") && onChoose(this.photos.indexOf(target))
-    // One stop for the Tab key, and arrows within. They must not reach the presenter's own shortcuts.
+    // One stop for the Tab key, then Up and Down. Left and Right are the presenter's.
     this.field.onkeydown = (event) => {
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
       if (!step) return
@@ -179,17 +179,18 @@ class Panel {
     const text = (selector, words) => (this.section.querySelector(selector).textContent = words)
     text(".accuracy", frame ? percent(frame.accuracy[this.set]) : "–")
     text(".name", title)
-    text(".sample", `${this.set ? "validation" : "training"} accuracy · ${count} of ${total.toLocaleString("en")} shown`)
+    text(".sample", `${this.set ? "validation" : "training"} accuracy`)
+    text(".shown", count < total ? `${count} of ${total.toLocaleString("en")}` : "")
     this.field.ariaLabel = title
 
-    const byClass = this.geometry.corners.length === data.classes.length
+    const byClass = this.geometry.trays.length === data.classes.length
     const chance = 1 / data.classes.length
     const answers = this.photos.map((_, index) => {
-      if (!frame) return { corner: 0, sureness: 0 }
+      if (!frame) return { tray: 0, sureness: 0 }
       const answer = frame.answers[this.set][index], right = answer === labels[index]
       const sureness = Math.max(0, (frame.confidence[this.set][index] / 100 - chance) / (1 - chance))
-      const corner = byClass ? answer : Number(!right)
-      return { answer, right, sureness, corner }
+      const verdict = right ? 0 : 1
+      return { answer, right, sureness, tray: byClass ? answer : verdict }
     })
     const places = arrange(this.geometry, answers)
     this.photos.forEach((photo, index) => {
@@ -204,24 +205,24 @@ class Panel {
   }
 
   build(data, width, height, count) {
-    const names = cornerNames(data.classes).map((name) => element("span", "corner", name))
-    const piles = names.map(() => element("span", "pile"))
+    const names = trayNames(data.classes).map((name) => element("span", "label", name))
+    const boxes = names.map(() => element("span", "tray"))
     const spokes = names.map(() => element("span", "spoke"))
-    this.field.style.setProperty("--widest-label", `${width / (names.length > 6 ? 4.2 : 2.6)}px`)
-    this.field.replaceChildren(...spokes, ...piles, ...names)
+    this.field.style.setProperty("--widest-label", `${width / traysAcross(names.length)}px`)
+    this.field.replaceChildren(...spokes, ...boxes, ...names)
     const widths = names.map((name) => name.offsetWidth)
-    this.geometry = panelGeometry(width, height, names.length, count, widths, names[0].offsetHeight)
-    const { side, radius, centre, corners } = this.geometry
+    this.geometry = panelGeometry(width, height, count, widths, names[0].offsetHeight)
+    const { side, half, centre, trays } = this.geometry
     this.field.style.setProperty("--side", `${side}px`)
-    this.field.style.setProperty("--radius", `${radius}px`)
-    corners.forEach(({ x, y, label }, k) => {
+    this.field.style.setProperty("--tray", `${2 * half}px`)
+    trays.forEach(({ x, y, label }, k) => {
       names[k].style.translate = `${label.x}px ${label.y}px`
-      piles[k].style.translate = `${x}px ${y}px`
+      boxes[k].style.translate = `${x}px ${y}px`
       const [across, down] = [x - centre.x, y - centre.y]
       Object.assign(spokes[k].style, {
         translate: `${centre.x}px ${centre.y}px`,
         rotate: `${Math.atan2(down, across)}rad`,
-        width: `${Math.max(0, Math.hypot(across, down) - radius)}px`,
+        width: `${Math.hypot(across, down)}px`,
       })
     })
     this.photos = Array.from({ length: count }, (_, index) => {
