@@ -10,12 +10,13 @@ from components.server.services import runner
 from components.widgets.previews import address
 from models.answers import LIKELIEST, SHOWN, unpacked
 from models.augment.files import to_image
+from models.data.flowers import credit_of
 from models.data.split import Split, split
 from models.errors import InputError
 from models.results import Run
 from models.scheduling import tasks
 
-_SIDE = 128
+_SIDE, _NEAREST_SIDE = 128, 64
 _DIMMED = 0.15  # the brightness that is left where the network did not look
 
 
@@ -26,9 +27,11 @@ def detail_of(run: Run, sets: Split, photo: Any) -> dict[str, Any] | None:
     if photo not in shown:
         return None
     which, index = shown[shown.index(photo)]
+    credit = credit_of(run.experiment.dataset, (sets.train, sets.val)[which].indices[index])
     ranks = min(LIKELIEST, len(sets.classes))
     detail: dict[str, Any] = {
         "photo": photo,
+        "credit": credit.text if credit else "",
         "probabilities": {
             epoch: unpacked(answers)[which, index, :ranks].tolist()
             for epoch, answers in enumerate(run.answers, 1)
@@ -50,16 +53,14 @@ def _explained(run: Run, which: int, index: int) -> dict[str, Any]:
     sets = split(run.experiment)
     part, dataset = (sets.train, sets.val)[which], sets.train.dataset
     found = runner().call(tasks.explanation, dataset, run.experiment, details.weights, which == 1, index)
+    images, labels = dataset.take(sets.train.indices[found.nearest], _NEAREST_SIDE), sets.train.labels
     nearest = [
-        {
-            "url": address(to_image(dataset.images[sets.train.indices[at]])),
-            "label": int(sets.train.labels[at]),
-        }
-        for at in found.nearest
+        {"url": address(to_image(image)), "label": int(labels[at])}
+        for image, at in zip(images, found.nearest, strict=True)
     ]
     looked = "" if found.heat is None else address(_lit(dataset.images[part.indices[index]], found.heat))
     return {
-        "note": "The training images that are nearest, as the network sees them:",
+        "note": "Its nearest training images, to the network:",
         "nearest": nearest,
         "looked": looked,
     }
