@@ -1,7 +1,8 @@
 // Where each photo goes. Pure geometry, in pixels from a panel's top left.
 
 const MOST_TRAYS = 10
-const FILLED = 0.37 // the share of a panel that its photos cover, at most
+const FILLED = 0.3 // the share of a panel that its photos cover, at most
+const SURE = 0.8 // a photo is in its tray from this far between chance and certainty
 const RIM = 0.25 // around a tray's photos, in photos
 
 /** A tray for each class. With more classes than fit, there are two: right and wrong. */
@@ -14,7 +15,7 @@ function trayPlaces(count) {
   const row = (length, y) => Array.from({ length }, (_, k) => [k / (length - 1), y])
   if (count === 2) return row(2, 0.5)
   if (count === 3) return [[0.5, 0], [1, 1], [0, 1]]
-  if (count === 5) return [[0.5, 0], [1, 0.33], [0.8, 1], [0.2, 1], [0, 0.33]]
+  if (count === 5) return [[0.5, 0], [1, 0.4], [0.82, 1], [0.18, 1], [0, 0.4]]
   return [...row(Math.ceil(count / 2), 0), ...row(Math.floor(count / 2), 1)]
 }
 
@@ -25,22 +26,23 @@ function traysAcross(count) {
 /** The photos' size, and each tray with its label and the cells that its photos may take. */
 function panelGeometry(width, height, photoCount, labelWidths, labelHeight) {
   const count = labelWidths.length
-  const block = Math.ceil(Math.sqrt(photoCount / count)) // a tray holds block × block photos
-  const rows = count === 2 ? 1 : 2.35
+  const columns = Math.ceil(Math.sqrt(photoCount / count)) // of photos in a tray
+  const rows = Math.ceil(photoCount / count / columns)
+  const traysDown = count === 2 ? 1 : 3 // which leaves room between them
   const side = Math.floor(
     Math.min(
       Math.sqrt((FILLED * width * height) / Math.max(photoCount, 12)),
-      width / traysAcross(count) / (block + RIM + 0.1),
-      (height - 2 * labelHeight) / rows / (block + RIM),
+      width / traysAcross(count) / (columns + RIM + 0.1),
+      (height - 2 * labelHeight) / traysDown / (rows + RIM),
     ),
   )
-  const half = (side * (block + RIM)) / 2
+  const half = { x: (side * (columns + RIM)) / 2, y: (side * (rows + RIM)) / 2 }
   const trays = trayPlaces(count).map(([across, down], k) => {
-    const x = half + across * (width - 2 * half)
-    const y = half + labelHeight + down * (height - 2 * (half + labelHeight))
+    const x = half.x + across * (width - 2 * half.x)
+    const y = half.y + labelHeight + down * (height - 2 * (half.y + labelHeight))
     const label = {
       x: Math.min(Math.max(x, labelWidths[k] / 2), width - labelWidths[k] / 2),
-      y: y + (down > 0.5 ? 1 : -1) * (half + labelHeight / 2),
+      y: y + (down > 0.5 ? 1 : -1) * (half.y + labelHeight / 2),
       width: labelWidths[k],
     }
     return { x, y, label }
@@ -52,9 +54,10 @@ function panelGeometry(width, height, photoCount, labelWidths, labelHeight) {
       ({ label }) => Math.abs(label.x - x) > (label.width + side) / 2 || Math.abs(label.y - y) > (labelHeight + side) / 2,
     )
   for (const tray of trays) {
-    const corner = ((block - 1) * side) / 2
-    const [xs, ys] = [steps(tray.x - corner, side, width), steps(tray.y - corner, side, height)]
-    tray.cells = ys.flatMap((y) => xs.map((x) => ({ x, y }))).filter(isClear)
+    const xs = steps(tray.x - ((columns - 1) * side) / 2, side, width)
+    const ys = steps(tray.y - ((rows - 1) * side) / 2, side, height)
+    const isInside = (x, y) => Math.abs(x - tray.x) < half.x && Math.abs(y - tray.y) < half.y
+    tray.cells = ys.flatMap((y) => xs.map((x) => ({ x, y, inside: isInside(x, y) }))).filter(isClear)
   }
   return { side, half, trays, centre: { x: mean("x"), y: mean("y") } }
 }
@@ -71,13 +74,14 @@ function steps(through, side, length) {
  */
 function arrange({ side, centre, trays }, answers) {
   const places = []
-  const share = (photo) => Math.round(answers[photo].sureness * 6) / 6
+  const share = (photo) => Math.min(1, Math.round((5 * answers[photo].sureness) / SURE) / 5)
   const apart = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y))
   for (const photo of [...answers.keys()].sort((a, b) => share(b) - share(a))) {
     const tray = trays[answers[photo].tray]
     const toward = (axis) => centre[axis] + share(photo) * (tray[axis] - centre[axis])
     const target = { x: toward("x"), y: toward("y") }
-    const distance = (cell) => apart(cell, target) + Math.hypot(cell.x - target.x, cell.y - target.y) / 4
+    const detour = (cell) => (share(photo) === 1 && !cell.inside ? 3 * side : 0) // fill the tray first
+    const distance = (cell) => Math.hypot(cell.x - target.x, cell.y - target.y) + detour(cell)
     const isFree = (cell) => places.every((taken) => apart(taken, cell) > side * 0.9)
     places[photo] = tray.cells.toSorted((a, b) => distance(a) - distance(b)).find(isFree) ?? target
   }

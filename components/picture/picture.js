@@ -1,7 +1,6 @@
 // The live picture. `live.py` describes its data, and `layout.js` comes before this file.
 
 const REPLAY_MILLISECONDS = 4000
-const NARROW = 250 // a panel this narrow shows half as many photos
 const CURVES = ".st-key-live-curves"
 const pictures = new WeakMap()
 
@@ -14,6 +13,12 @@ export default function ({ parentElement, data, setStateValue }) {
     picture.remove()
     pictures.delete(parentElement)
   }
+}
+
+/** As many as stay large enough to make out. */
+function photosFor(width) {
+  if (width < 250) return 20
+  return width < 480 ? 30 : 40
 }
 
 const percent = (share) => `${Math.round(100 * share)}%`
@@ -134,13 +139,11 @@ class Picture {
       ariaLabel: this.replay ? "Pause" : "Play the epochs",
       disabled: still,
     })
-    const counter = `${this.replay ? "Replay: epoch" : "Epoch"} ${epoch} of ${data.epochs}`
+    const counter = `${this.replay ? "Replay:" : "Epoch"} ${epoch} of ${data.epochs}`
     this.find(".epoch").textContent = epoch ? counter : "Not trained yet"
-    this.find(".changes").hidden = !changes
-    this.find(".changes").replaceChildren(
-      element("span", "fixed", `▲ ${changes?.fixed} fixed`),
-      element("span", "broken", `▼ ${changes?.broken} broken`),
-    )
+    this.find(".changes").hidden = !data.changes
+    this.find(".changes .fixed").textContent = `▲ ${data.changes?.fixed} fixed`
+    this.find(".changes .broken").textContent = `▼ ${data.changes?.broken} broken`
     this.markCurves((this.hovered ?? this.scrubbed) && epoch)
   }
 
@@ -171,7 +174,7 @@ class Panel {
     const { title, labels, total } = data.sets[this.set]
     const { clientWidth: width, clientHeight: height } = this.field
     if (!width) return
-    const count = Math.min(labels.length, data.sheet.columns / (width < NARROW ? 2 : 1))
+    const count = Math.min(labels.length, photosFor(width))
     const shape = JSON.stringify([width, height, count, data.classes, data.sheet.url])
     if (shape !== this.shape) this.build(data, width, height, count)
     this.shape = shape
@@ -214,7 +217,8 @@ class Panel {
     this.geometry = panelGeometry(width, height, count, widths, names[0].offsetHeight)
     const { side, half, centre, trays } = this.geometry
     this.field.style.setProperty("--side", `${side}px`)
-    this.field.style.setProperty("--tray", `${2 * half}px`)
+    this.field.style.setProperty("--tray-width", `${2 * half.x}px`)
+    this.field.style.setProperty("--tray-height", `${2 * half.y}px`)
     trays.forEach(({ x, y, label }, k) => {
       names[k].style.translate = `${label.x}px ${label.y}px`
       boxes[k].style.translate = `${x}px ${y}px`
