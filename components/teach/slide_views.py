@@ -92,10 +92,10 @@ def _show_switched(slide: Slide, large: bool) -> None:
         run, baseline = runs.run(experiment), runs.run(OPENING) if slide.switches else None
         picture, curves = st.columns([5, 3])
         with picture:
-            show_picture(run, baseline, height=330 if large else 290, large=large, replay=False)
+            show_picture(run, baseline, height=320 if large else 290, large=large, replay=False)
         with curves, st.container(key=CURVES, gap=None):
             for metric in ("loss", "accuracy"):
-                show_run_chart(run, metric, baseline, height=220)
+                show_run_chart(run, metric, baseline, height=215)
         if runs.finished:
             diagnosis = diagnose_run(run)
             words = what_it_did(baseline, run) if baseline else diagnosis.explanation
