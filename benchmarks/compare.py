@@ -26,7 +26,7 @@ _WATCH = """([title, count]) => {
         && chart.querySelectorAll(".mark-line.role-mark path").length >= count;
     window.redrawn = new Promise(done => addEventListener("pointerup", () => {
         const start = performance.now();
-        const check = () => [...document.querySelectorAll("svg.marks")].filter(drawn).length == 2
+        const check = () => [...document.querySelectorAll("svg.marks")].some(drawn)
             ? requestAnimationFrame(() => done(performance.now() - start)) : requestAnimationFrame(check);
         check();
     }, {once: true, capture: true}));
@@ -60,7 +60,7 @@ def sweep(small: bool) -> None:
 
 
 def page(small: bool) -> None:
-    """From a click on "Curves" to both charts painted anew. The runs are small, and have 60 epochs each."""
+    """From a click on a measure to the chart painted anew. The runs are small, and have 60 epochs each."""
     tiny = Experiment(dataset="digits", train_size=30, val_size=50, depth=0, dense_width=16)
     experiments = [tiny.replace(learning_rate=(1 + n % 10) / 1000, seed=n // 10) for n in range(50)]
     with tempfile.TemporaryDirectory() as folder:
@@ -71,14 +71,14 @@ def page(small: bool) -> None:
         with Server(folder) as server, chromium() as browser:
             browser.goto(f"{server.url}/compare")
             browser.get_by_role("button", name="Show all 50 kept runs").click()
-            browser.wait_for_function("document.querySelectorAll('.mark-line.role-mark path').length == 100")
+            browser.wait_for_function("document.querySelectorAll('.mark-line.role-mark path').length == 50")
             wait_until_idle(server)
             times = []
             for click in range(2 if small else 11):
-                curves = ("Training", "Validation")[click % 2]
+                measure = ("Loss", "Accuracy")[click % 2]
                 browser.wait_for_timeout(1000)
-                browser.evaluate(_WATCH, [curves, len(experiments)])
-                browser.get_by_role("radio", name=curves).click()
+                browser.evaluate(_WATCH, [f"Validation {measure.lower()}", len(experiments)])
+                browser.get_by_role("radio", name=measure).click()
                 times.append(browser.evaluate("window.redrawn"))
     print(
         f"50 runs redraw: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} (at most 1,000)"

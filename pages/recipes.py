@@ -2,17 +2,16 @@
 
 import streamlit as st
 
-from components.compare.ladder import LADDER_CHOICES, show_ladder
 from components.fix.download import offer_download
 from components.playground.recipe_card import show_card
 from components.session.address import follow_address
 from components.session.visitor import current_visitor
 from components.text import plain
-from components.widgets.choices import choose_one, choose_tab
+from components.widgets.choices import choose_one
 from models.config.recipes import CIFAR, RECIPES
 from models.data import catalog
 
-choices = follow_address("recipes", with_view=False, data="", tab="", **LADDER_CHOICES)
+choices = follow_address("recipes", with_view=False, data="")
 titles = catalog.available(current_visitor().id)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Classic recipes", anchor=False)
@@ -30,16 +29,8 @@ if dataset != CIFAR:
         with st.container(width=300):
             offer_download(CIFAR, on_ready=choices.setter("data"))
 
-gallery, ladder = choose_tab(choices, "tab", ["Gallery", "The ladder"])
-if gallery.open:
-    with gallery:
-        full_size = st.toggle(
-            "Full size", help="All the images and epochs of the tutorial, as far as the data goes."
-        )
-        with st.grid(4, min_column_width=270):
-            for name in RECIPES:
-                with st.container(border=True, height="stretch", gap="xsmall"):
-                    show_card(name, "" if name == "hundred-digits" else dataset, full_size)
-if ladder.open:
-    with ladder:
-        show_ladder(choices, dataset)
+full_size = st.toggle("Full size", help="All the images and epochs of the tutorial, as far as the data goes.")
+with st.grid(4, min_column_width=270):
+    for name in RECIPES:
+        with st.container(border=True, height="stretch", gap="xsmall"):
+            show_card(name, "" if name == "hundred-digits" else dataset, full_size)

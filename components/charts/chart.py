@@ -1,6 +1,7 @@
 """A chart as a value, which can go on the page or into a file."""
 
 import re
+import textwrap
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ import streamlit as st
 
 from models.compare.tables import defused
 
-_HEIGHT = 340
+HEIGHT = 340
+UNWRAP = r"split(datum.label, '\n')"  # the `labelExpr` of an axis or legend of `wrapped` names
 # Vega looks names up in plain JavaScript objects, which all have these already.
 _INHERITED = re.compile(
     r"constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(Locale)?String|valueOf|__\w+__"
@@ -27,16 +29,17 @@ class Chart:
     spec: dict[str, Any]  # without data, so that the browser updates the chart in place
     rows: pa.Table
     file_spec: Callable[[], dict[str, Any]] | None = None  # where a file needs more than the page
-    banded: bool = False  # whether it shows the range of repeats as a band
+    note: str = ""  # how to read it
+    height: int = HEIGHT
 
     def show(self) -> None:
-        st.vega_lite_chart(self.rows, self.spec, height=_HEIGHT, alt=self.alt)
+        st.vega_lite_chart(self.rows, self.spec, height=self.height, alt=self.alt)
 
     def svg(self) -> str:
         import vl_convert  # it holds a JavaScript engine, which most visits never need
 
         look = {"view": {"stroke": None}, "axis": {"gridColor": "#e8e8ec", "titleFontSize": 12}}
-        size = {"width": 600, "height": 280, "autosize": "pad", "padding": 12}
+        size = {"width": 600, "height": self.height - 60, "autosize": "pad", "padding": 12}
         spec = {"config": look} | (self.file_spec() if self.file_spec else self.spec)
         spec |= size | {"data": {"values": self.rows.to_pylist()}}
         return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
@@ -86,6 +89,11 @@ def line_legend(symbol_size: int = 300, **options: Any) -> alt.Legend:
 
 def hover_over(key: str) -> alt.Parameter:
     return alt.selection_point(name="hover", fields=[key], on="pointerover", clear="pointerout", empty=False)
+
+
+def wrapped(name: str) -> str:
+    """In short lines. A legend that cut names short would make long ones look alike."""
+    return inert(textwrap.fill(name, 28, drop_whitespace=False))
 
 
 def inert(text: str) -> str:

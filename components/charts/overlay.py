@@ -9,14 +9,23 @@ import altair as alt
 import numpy as np
 import pyarrow as pa
 
-from components.charts.chart import Chart, hover_over, inert, line_legend, rows_with, spec_of
+from components.charts.chart import (
+    HEIGHT,
+    UNWRAP,
+    Chart,
+    hover_over,
+    line_legend,
+    rows_with,
+    spec_of,
+    wrapped,
+)
 from components.charts.curve_specs import BLUE, GREEN, GREY, ORANGE, PURPLE
 from models.compare.repeats import METRICS, Lines, Repeats
 
 Style = tuple[str, tuple[int, ...]]
-# Ten colours and seven dashes give 70 styles before one repeats.
 _COLOURS = (ORANGE, BLUE, GREEN, "#d6457f", PURPLE, "#a8931a", GREY, "#1fa8c9", "#a5684a", "#5fa83a")
 _DASHES = ((1, 0), (7, 3), (2, 2), (9, 3, 2, 3), (13, 4), (4, 4), (7, 2, 2, 2, 2, 2))
+MOST_LINES = len(_COLOURS) * len(_DASHES)  # before a style repeats
 _MOST_POINTS = 200  # on one line
 
 
@@ -35,20 +44,17 @@ def line_sample(index: int) -> str:
     )
 
 
-def overlay_charts(lines: Lines, parts: Sequence[str] = ("val",)) -> list[Chart]:
-    """Loss and accuracy. `parts` holds "val", "train" or both; the second is drawn faintly."""
-    charts = []
-    for measure in ("loss", "accuracy"):
-        title = METRICS[f"{parts[0]}_{measure}"]
-        if len(parts) > 1:
-            title += " (training is faint)"
-        curves = [
-            (inert(name), line, f"{part}_{measure}", part != parts[0])
-            for part in parts
-            for name, line in lines.items()
-        ]
-        charts.append(_chart(title, curves))
-    return charts
+def overlay_chart(lines: Lines, measure: str, parts: Sequence[str] = ("val",)) -> Chart:
+    """`parts` holds "val", "train" or both; the second is drawn faintly."""
+    title = METRICS[f"{parts[0]}_{measure}"]
+    if len(parts) > 1:
+        title += " (training is faint)"
+    curves = [
+        (wrapped(name), line, f"{part}_{measure}", part != parts[0])
+        for part in parts
+        for name, line in lines.items()
+    ]
+    return _chart(title, curves)
 
 
 def run_charts(line: Repeats) -> list[Chart]:
@@ -86,19 +92,23 @@ def _chart(title: str, curves: list[tuple[str, Repeats, str, bool]]) -> Chart:
     table = pa.table({name: pa.array(cells, kinds.get(name, pa.float64())) for name, cells in rows.items()})
     names = tuple(dict.fromkeys(name for name, *_ in curves))
     # A long legend would crowd out the curves on the page, where the table has the same key.
-    legend_fits = len(names) <= (12 if max(map(len, names)) <= 16 else 6)
+    legend_lines = sum(1 + name.count("\n") for name in names)
+    legend_fits = legend_lines <= 18
     spec = partial(_spec, title, percent, names)
     description = f"{title} by epoch, in {len(names)} lines"
-    return Chart(title, description, spec(legend_fits), table, partial(spec, True), banded=True)
+    note = "A band runs from the lowest repeat to the highest." if any(len(v) > 1 for v in values) else ""
+    height = HEIGHT + 8 * legend_lines if legend_fits else HEIGHT
+    return Chart(title, description, spec(legend_fits), table, partial(spec, True), note, height)
 
 
 @lru_cache(maxsize=64)
 def _spec(title: str, percent: bool, names: tuple[str, ...], with_legend: bool) -> dict[str, Any]:
     colours, dashes = zip(*map(style, range(len(names))), strict=True)
-    label_width = min(220, 7 * max(map(len, names)))
+    label_width = 7 * max(len(part) for name in names for part in name.splitlines())
     legend = line_legend(
         columns=alt.ExprRef(f"max(1, floor(((containerSize()[0] || 680) - 50) / {label_width + 45}))"),
-        labelLimit=label_width + 10,
+        labelExpr=UNWRAP,
+        labelLimit=0,
         symbol_size=500,
         symbolOpacity=1,
         symbolLimit=0,

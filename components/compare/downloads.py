@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from components.charts.chart import Chart
-from components.charts.overlay import line_sample, run_charts
+from components.charts.overlay import run_charts
 from models.compare.repeats import Lines, Repeats
 from models.compare.report import report
 from models.compare.tables import Rows, histories_csv
@@ -30,19 +30,18 @@ def offer_comparison(
     note: str,
     lines: Lines,
     rows: Rows,
-    charts: Sequence[Chart],
-    *,
-    keyed: bool = False,
+    samples: Sequence[str],
+    chart: Chart,
+    chart_of: Callable[[str], Chart],
 ) -> None:
-    """`rows` is the table as the page shows it, so what is sealed there is sealed in the report."""
+    """`rows` is the table as the page shows it, so a test score that is hidden there is not in the report."""
 
     def html() -> str:
-        samples = [line_sample(index) for index in range(len(rows))] if keyed else []
-        figures = {chart.alt: chart.svg() for chart in charts}
+        figures = {each.alt: each.svg() for each in map(chart_of, ("accuracy", "loss"))}
         return report(title, finding, note, lines, rows, figures, samples)
 
     with st.popover("Download", icon=":material/download:"):
-        _offer_files(title, lines, charts, html)
+        _offer_files(title, lines, [chart], html)
 
 
 def _offer_files(

@@ -10,9 +10,16 @@ from components.widgets.controls import bound
 
 
 def choose_one[T](
-    widget: Callable[..., Any], label: str, choices: Choices, name: str, options: Sequence[T], **more: Any
+    widget: Callable[..., Any],
+    label: str,
+    choices: Choices,
+    name: str,
+    options: Sequence[T],
+    usual: T | None = None,
+    **more: Any,
 ) -> T:
-    chosen = choices.one_of(name, options)
+    """`usual` is for a choice whose default is empty, so that the address leaves it out."""
+    chosen = choices.one_of(name, options if usual is None else [usual, *options])
     bound(widget, label, chosen, choices.setter(name), f"choice-{name}", options=options, **more)
     return chosen
 

@@ -50,7 +50,7 @@ def summary(lines: Lines) -> str:
     return " ".join(sentences)
 
 
-def method(lines: Lines, *, bands: bool = False) -> str:
+def method(lines: Lines) -> str:
     """How to read the figures."""
     line = max(lines.values(), key=lambda each: len(each.runs))
     text = "Results are those of the weights that each run ended with."
@@ -59,8 +59,6 @@ def method(lines: Lines, *, bands: bool = False) -> str:
             f" ± is a 95% interval over {count(len(line.runs), line.unit)}. Differences are paired by "
             f"{line.unit}, and too close to call when their interval holds zero."
         )
-        if bands:
-            text += f" A band runs from the lowest {line.unit} to the highest."
     elif len(lines) > 1:
         text += " ± is a 95% margin for the luck of the validation images, but not for that of the seed."
     images = min(each.experiment.validation_images for each in lines.values())

@@ -102,17 +102,17 @@ class Repeats:
         found = self.estimate("val_accuracy")
         return round(found.mean, 6) if found else -math.inf
 
-    def minus(self, other: Repeats) -> Estimate | None:
-        """The difference in validation accuracy. Repeats are paired by seed and fold."""
+    def minus(self, other: Repeats, metric: str = "val_accuracy") -> Estimate | None:
+        """Repeats are paired by seed and fold."""
         if not (self.scored and other.scored and self.experiment.same_task(other.experiment)):
             return None
-        if len(self.runs) == len(other.runs) == 1:
+        if len(self.runs) == len(other.runs) == 1 and metric == "val_accuracy":
             return accuracy_change(other.runs[0], self.runs[0])
         ours, theirs = (
-            {(run.experiment.seed, run.experiment.fold): run.outcome.val_accuracy for run in line.scored}
+            {(run.experiment.seed, run.experiment.fold): getattr(run.outcome, metric) for run in line.scored}
             for line in (self, other)
         )
-        return self._estimate([ours[pair] - theirs[pair] for pair in ours if pair in theirs], "val_accuracy")
+        return self._estimate([ours[pair] - theirs[pair] for pair in ours if pair in theirs], metric)
 
     def _estimate(self, values: list[float], metric: str) -> Estimate | None:
         if not values:
@@ -123,7 +123,7 @@ class Repeats:
         return replace(found, margin=max(found.margin, least * (1 + 1e-6)))
 
     def as_one_run(self) -> Run:
-        """With the mean test score, so that unsealing it counts as one look."""
+        """With the mean test score, so that revealing it counts as one look."""
         return replace(
             self.runs[0], key=self.key, test_accuracy=t_interval(self.values("test_accuracy")).mean
         )

@@ -36,14 +36,14 @@ def differing_settings(experiments: Sequence[Experiment]) -> dict[str, list[str]
 
 
 def comparison_rows(
-    lines: Lines, reference: str = "", unsealed: Container[str] = (), *, settings: bool = True
+    lines: Lines, reference: str = "", revealed: Container[str] = (), *, settings: bool = True
 ) -> Rows:
-    """Test scores appear only for the lines whose key is `unsealed`. Empty columns are left out."""
+    """Test scores appear only for the lines whose key is `revealed`. Empty columns are left out."""
     differing = differing_settings([line.experiment for line in lines.values()]) if settings else {}
     against = lines.get(reference) or next(iter(lines.values()))
     rows = []
     for index, (name, line) in enumerate(lines.items()):
-        test = line.estimate("test_accuracy") if line.complete and line.key in unsealed else None
+        test = line.estimate("test_accuracy") if line.complete and line.key in revealed else None
         epochs = sorted({run.kept_epoch for run in line.scored})
         row = {
             "Run": name,

@@ -115,14 +115,19 @@ class Runner:
                 self._scheduler.end_call(worker)
 
     def run_all(
-        self, experiments: Sequence[Experiment], on_progress: Callable[[list[Run]], object] = len
+        self,
+        experiments: Sequence[Experiment],
+        on_progress: Callable[[list[Run]], object] = len,
+        *,
+        keep_going: bool = False,
     ) -> list[Run]:
-        """Train and wait, for commands. A failed run raises its message."""
+        """Train and wait, for commands. A failed run raises its message, unless `keep_going`."""
         jobs = self.watch(Watch(background=True), experiments)
         while True:
             runs = [job.run for job in jobs]
             on_progress(runs)
-            if failed := [run for run in runs if run.state == "failed"]:
+            failed = [run for run in runs if run.state == "failed"]
+            if failed and not keep_going:
                 raise InputError(failed[0].message)
             if not any(run.active for run in runs):
                 return runs

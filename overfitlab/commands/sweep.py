@@ -1,7 +1,6 @@
 """Train every value of one or two settings over several seeds, on all workers."""
 
 import argparse
-import time
 from typing import Any
 
 from models.compare.findings import best_of, leaders, method, summary
@@ -27,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seeds", type=int, default=3, metavar="N", help="Seeds for each value. Default: 3.")
     parser.add_argument("--cluster", default="", metavar="ADDRESS", help="Train on this Dask scheduler.")
-    parser.add_argument("--test", action="store_true", help="Unseal the test score of the best value.")
+    parser.add_argument("--test", action="store_true", help="Reveal the test score of the best value.")
     parser.add_argument("--json", action="store_true", help="Print one JSON object.")
     add_experiment_flags(parser)
 
@@ -43,8 +42,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print_json(_report(sweep, lines, arguments.test))
     else:
-        unsealed = [lines[best].key] if best and arguments.test else []
-        rows = comparison_rows(lines, best, unsealed, settings=False)
+        revealed = [lines[best].key] if best and arguments.test else []
+        rows = comparison_rows(lines, best, revealed, settings=False)
         table = [{heading: heading for heading in rows[0]}, *rows]
         shown = [heading for heading in rows[0] if heading != "Status"]
         widths = {heading: max(len(row[heading]) for row in table) for heading in shown}
@@ -77,16 +76,14 @@ def _cached(experiments: list[Experiment], cluster: str) -> list[Run]:
 
 
 def _train(experiments: list[Experiment], cluster: str) -> list[Run]:
-    """Unlike `Runner.run_all`, it goes on past a run that fails."""
-    from models.scheduling.jobs import Watch
     from models.scheduling.runner import Runner
 
     with Runner(cluster) as runner, progress_bar(len(experiments), f"{len(experiments)} runs") as bar:
-        jobs = runner.watch(Watch(background=True), experiments)
-        while any(job.run.active for job in jobs):
-            bar.update(sum(job.run.progress if job.run.active else 1 for job in jobs) - bar.n)
-            time.sleep(0.05)
-        return [job.run for job in jobs]
+        return runner.run_all(
+            experiments,
+            lambda runs: bar.update(sum(each.progress if each.active else 1 for each in runs) - bar.n),
+            keep_going=True,
+        )
 
 
 def _report(sweep: Sweep, lines: Lines, test: bool) -> dict[str, Any]:

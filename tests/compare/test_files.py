@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from components.charts.overlay import overlay_charts, run_charts
+from components.charts.overlay import overlay_chart, run_charts
+from components.compare.scores import scores_chart
 from models.compare.findings import summary
 from models.compare.repeats import Repeats, over_seeds, repeated
 from models.compare.report import report
@@ -38,7 +39,7 @@ def test_the_history_marks_the_restored_epoch_which_the_table_reports():
     assert marked == [(row["At epoch"], row["Validation accuracy"]) for row in comparison_rows(lines)]
 
 
-def test_the_table_has_only_the_settings_that_differ_and_only_unsealed_test_scores():
+def test_the_table_has_only_the_settings_that_differ_and_only_revealed_test_scores():
     lines = repeated({"A": made_up(), "B": made_up(SMALL.replace(l2=0.01, width=8), 0.85)})
     rows = comparison_rows(lines)
     assert list(rows[1].items())[-3:] == [("At epoch", "4"), ("Width", "8"), ("L2", "0.01")]
@@ -49,7 +50,7 @@ def test_the_table_has_only_the_settings_that_differ_and_only_unsealed_test_scor
 def test_a_line_is_the_mean_and_its_band_the_range():
     lines = repeated({"B": made_up(SMALL, None)})
     lines["A"] = Repeats(tuple(map(made_up, over_seeds(SMALL, 3), (0.6, 0.7, 0.95), strict=True)))
-    loss, accuracy = (chart.rows.to_pylist() for chart in overlay_charts(lines))
+    loss, accuracy = (overlay_chart(lines, measure).rows.to_pylist() for measure in ("loss", "accuracy"))
     [last] = (row for row in accuracy if row["name"] == "A" and row["epoch"] == 4)
     assert (last["low"], last["mean"], last["high"]) == pytest.approx((0.6, 0.75, 0.95))
     assert [row["epoch"] for row in loss if row["name"] == "B"] == [1, 2, 3]
@@ -64,7 +65,10 @@ def test_charts_are_saved_as_png_and_svg():
 
 def test_the_report_fetches_nothing_and_keeps_names_as_text():
     lines = repeated({MARKUP: made_up(), "B": made_up(SMALL.replace(dropout=0.5), 0.7)})
-    figures = {chart.alt: chart.svg() for chart in overlay_charts(lines)}
+    figures = {
+        "Curves": overlay_chart(lines, "loss").svg(),
+        "Scores": scores_chart(lines, MARKUP, "accuracy", ["val"]).svg(),
+    }
     html = report(MARKUP, summary(lines), MARKUP, lines, comparison_rows(lines), figures)
     tags, attributes, texts = [], set(), []
     parser = HTMLParser()

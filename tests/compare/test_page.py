@@ -1,10 +1,11 @@
-"""The compare page on kept runs. A reload is a new session at the same address."""
+"""The compare page, on made-up runs. A reload is a new session at the same address."""
 
 from unittest.mock import Mock
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from components.compare import run_choice, trials
 from models.storage import kept
 from tests.made_up_runs import SMALL, details, made_up
 from tests.server import ROOT
@@ -17,8 +18,9 @@ def runs(home, monkeypatch):
     """Five kept runs. The mock records what the page asks to train."""
     for index, name in enumerate("ABCDE"):
         kept.keep("host", name, made_up(SMALL.replace(width=8 + index), 0.7 + index / 50), details())
-    runs = Mock(return_value=Mock(live=lambda draw, every: draw()))
-    monkeypatch.setattr("components.session.runs.Runs", runs)
+    runs = Mock(return_value=Mock(live=lambda draw, every: draw(), run=made_up))
+    for module in (run_choice, trials):
+        monkeypatch.setattr(module, "Runs", runs)
     return runs
 
 
@@ -69,3 +71,26 @@ def test_an_empty_choice_stays_empty():
     page = opened(LINK)
     page.multiselect[0].set_value([]).run()
     assert not opened(page.query_params).dataframe
+
+
+def test_a_first_visit_compares_the_playground_with_two_remedies(runs):
+    for name in "ABCDE":
+        kept.delete("host", key_of(name))
+    page = opened({})
+    assert list(page.dataframe[0].value["Run"]) == ["Playground", "With dropout", "With augmentation"]
+
+
+@pytest.mark.parametrize(
+    ("query", "rows", "trained"),
+    [
+        ({"what": "sweep", "values": "0,0.5", "vary2": "batch-norm", "curves": "Training"}, 4, 12),
+        ({"what": "sweep", "vary": "optimizer", "values": "adam,sgd", "seeds": "1", "measure": "Loss"}, 2, 2),
+        ({"what": "remedies", "chart": "Curves"}, 8, 40),
+        ({"what": "ladder", "rungs": "plain,deep", "most_epochs": "2"}, 2, 2),
+    ],
+)
+def test_every_comparison_asks_first_and_is_one_chart_and_one_table(runs, query, rows, trained):
+    page = opened(LINK | {"epochs": "4", "train_size": "100"} | query)
+    [table], [_] = page.dataframe, page.get("vega_lite_chart")
+    asked = runs.call_args_list[0]
+    assert (len(table.value), len(asked.args[1]), asked.kwargs["ask"]) == (rows, trained, True)

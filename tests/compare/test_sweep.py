@@ -3,14 +3,16 @@ import subprocess
 import sys
 
 import pytest
+from scipy import stats
 
-from components.compare.sweep_charts import sweep_charts
+from components.compare.scores import grid_chart, scores_chart
 from models.compare.findings import best_of, summary
 from models.compare.repeats import to_train, updated
 from models.compare.sweep import Axis, Sweep
 from models.config.experiment import SETTINGS
 from models.errors import InputError
 from models.results import Run
+from overfitlab import cli
 from tests.made_up_runs import SMALL, made_up
 
 
@@ -38,9 +40,12 @@ def test_every_setting_has_suggested_values_that_read_back():
         (["--vary=depth=7,8"], "None of these can be trained. The image has shrunk"),
     ],
 )
-def test_bad_input_exits_2_with_its_cause(flags, message):
-    result = command("sweep", *flags)
-    assert result.returncode == 2 and message in result.stderr and not result.stdout
+def test_bad_input_exits_2_with_its_cause(flags, message, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["overfitlab", "sweep", *flags])
+    with pytest.raises(SystemExit) as exit:
+        cli.main()
+    printed = capsys.readouterr()
+    assert exit.value.code == 2 and message in printed.err and not printed.out
 
 
 def test_the_command_fills_a_grid_past_bad_cells_and_reuses_it():
@@ -64,10 +69,27 @@ def test_charts_mark_impossible_and_diverged_cells():
         lines = updated(
             sweep.lines, lambda each: made_up(each, None if each.depth == 2 else 0.8 + each.seed / 50)
         )
-        chart = sweep_charts(sweep, lines)[1]
-        cells = [(row["x"], row["note"], row["text"]) for row in chart.rows.to_pylist() if row["x"]]
-        assert cells == [("7", "impossible", None), ("2", "diverged", None), ("1", None, "81.0%")]
-        assert ">impossible</text>" in chart.svg()
+        if len(axes) == 1:
+            chart = scores_chart(lines, best_of(lines), "accuracy", ["val", "train"], sweep)
+        else:
+            chart = grid_chart(sweep, lines, "val_accuracy")
+        cells = {(row["name"], row["note"], row["text"]) for row in chart.rows.to_pylist() if row["name"]}
+        assert cells == {("7", "Impossible", None), ("2", "Diverged", None), ("1", None, "81.0%")}
+        assert ">Impossible</text>" in chart.svg()
+
+
+@pytest.mark.parametrize("measure", ["accuracy", "loss"])
+def test_a_bar_is_scipys_paired_interval_and_reaches_the_reference_when_too_close_to_call(measure):
+    sweep = Sweep(SMALL, (Axis.parse("dropout", "0.5,0,0.2"),), 3)
+    accuracies = {0: (0.5, 0.6, 0.7), 0.2: (0.52, 0.59, 0.71), 0.5: (0.55, 0.66, 0.75)}
+    lines = updated(sweep.lines, lambda each: made_up(each, accuracies[each.dropout][each.seed]))
+    strong, none, _ = (line.values(f"val_{measure}") for line in lines.values())
+    chart = scores_chart(lines, sweep.cells[1].name, measure, ["val"], sweep)
+    first, close, clear = chart.rows.to_pylist()[:3]
+    interval = (clear["low"] - first["reference"], clear["high"] - first["reference"])
+    assert interval == pytest.approx(stats.ttest_rel(strong, none).confidence_interval())
+    assert close["low"] < first["reference"] < close["high"]
+    assert (close["kind"], clear["kind"]) == ("Too close to call", "Validation")
 
 
 def test_a_setting_without_effect_is_called_that():
