@@ -93,7 +93,16 @@ def test() -> None:
     _call(str(BIN / "ruff"), "format", "--check", ".")
     _call(str(BIN / "mypy"))
     _call(str(BIN / "lint-imports"), "--no-cache")
-    _call(str(BIN / "pytest"), "-q", "-n", "2", "tests/training", KERAS_BACKEND="jax")
+    _call(
+        str(BIN / "pytest"),
+        "-q",
+        "-n",
+        "2",
+        "-m",
+        "not tensorflow_only",
+        "tests/training",
+        KERAS_BACKEND="jax",
+    )
     _call(str(BIN / "pytest"), "-q", "-n", "2", "--dist", "loadfile", "--durations", "10")
 
 

@@ -23,10 +23,10 @@ class Priority(enum.IntEnum):
     STOP = 0
     HOST = 1
     HOST_BATCH = 2
-    GUEST = 3
-    GUEST_BATCH = 4
-    UNWATCHED = 5
-    PRECOMPILE = 6
+    PRECOMPILE = 3  # before guests, or a busy room would leave the presenter's switches uncompiled
+    GUEST = 4
+    GUEST_BATCH = 5
+    UNWATCHED = 6
     IDLE = 7  # of a worker with nothing to do
 
 

@@ -87,7 +87,7 @@ def train(
 
 
 def precompile(dataset: Dataset, experiments: Sequence[Experiment]) -> None:
-    """Compile what these experiments need, whenever the worker has nothing else to do."""
+    """Compile what these experiments need, whenever the host has no run on this worker."""
     from models.training.trainer import Training
 
     token = uuid.uuid4().hex

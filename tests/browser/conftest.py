@@ -8,11 +8,12 @@ from playwright.sync_api import expect, sync_playwright
 from tests.server import Server, free_port
 
 expect.set_options(timeout=60_000)
+ONE_WORKER = {"OVERFITLAB_WORKERS": "1"}  # the tests already use both cores
 
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server")) as started:
+    with Server(tmp_path_factory.mktemp("server"), **ONE_WORKER) as started:
         yield started
 
 
@@ -23,7 +24,9 @@ def proxy_port():
 
 @pytest.fixture(scope="session")
 def shared(tmp_path_factory, proxy_port):
-    with Server(tmp_path_factory.mktemp("shared"), "--url", f"https://127.0.0.1:{proxy_port}") as server:
+    with Server(
+        tmp_path_factory.mktemp("shared"), "--url", f"https://127.0.0.1:{proxy_port}", **ONE_WORKER
+    ) as server:
         yield server
 
 

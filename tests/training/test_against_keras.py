@@ -14,6 +14,11 @@ from models.training.trainer import Training, train
 
 SMALL = Experiment(train_size=100, val_size=60, epochs=2, width=4, dense_width=16)
 HEAVY = "pad 32, conv 16 padded, conv 16 padded norm, pool, conv 8 4x4 l2, pool, dense 16 l1"
+SPED_UP_ON_TENSORFLOW = [  # a kernel larger than its input, and batches large enough to be halved
+    {"depth": 4, "width": 2, "kernel": 4, "padding": True, "optimizer": "sgd", "learning_rate": 0.05},
+    {"layers": HEAVY, "pooling": "average", "l1": 0.01, "l2": 0.02, "optimizer": "sgd"},
+    {"layers": HEAVY, "batch_norm": True, "optimizer": "sgd"},
+]
 
 
 def plain_keras(training):
@@ -60,9 +65,7 @@ def first_masks(training, count):
         {"optimizer": "sgd", "learning_rate": 0.02, "momentum": 0.9, "batch_norm": True, "train_size": 33},
         {"optimizer": "rmsprop", "constraint": "max-norm", "max_norm": 0.5, "initializer": "he"},
         {"depth": 0, "raw_pixels": True, "learning_rate": 1e-4, "classes": "1 7"},
-        {"depth": 4, "width": 2, "kernel": 4, "padding": True, "optimizer": "sgd", "learning_rate": 0.05},
-        {"layers": HEAVY, "pooling": "average", "l1": 0.01, "l2": 0.02, "optimizer": "sgd"},
-        {"layers": HEAVY, "batch_norm": True, "optimizer": "sgd"},
+        *(pytest.param(changes, marks=pytest.mark.tensorflow_only) for changes in SPED_UP_ON_TENSORFLOW),
         {"layers": "conv 8 stride 2, conv 8 4x4 stride 3 padded, global-pool, dense 8", "l2": 0.01},
     ],
     ids=lambda changes: "-".join(changes) or "adam",
@@ -131,6 +134,7 @@ def test_dropout_masks_are_independent_between_steps_seeds_and_neighbours():
     assert np.abs(correlations).max() < 4 / np.sqrt(len(draws[0]))
 
 
+@pytest.mark.tensorflow_only
 @pytest.mark.parametrize(("patience", "min_delta", "restore"), [(3, 0, True), (2, 0.05, True), (2, 0, False)])
 def test_early_stopping_agrees_with_the_keras_callback(patience, min_delta, restore):
     experiment = SMALL.replace(epochs=40, learning_rate=0.02, label_noise=0.2)

@@ -36,6 +36,7 @@ def having(name, detail, **options):
     return {each.name: value for each in layers if (value := vars(each).get(detail))}
 
 
+@pytest.mark.tensorflow_only
 @pytest.mark.parametrize("name", STATED)
 def test_keras_counts_the_stated_parameters(name):
     full = planned(name, full_size=True)
