@@ -17,7 +17,7 @@ from models.augment.arrays import Shape
 from models.augment.draws import ON_OR_OFF, Draws, applicable, draw, sweep
 from models.compare.change import what_changed
 from models.config.experiment import SETTINGS, Experiment
-from models.config.presets import with_preset
+from models.config.remedies import REMEDIES
 from models.data.pictures import fit_picture
 from models.errors import InputError
 from models.inspection.own_picture import like_the_examples, on_black, resized
@@ -26,6 +26,7 @@ from models.words import percent
 _TILES = 10
 _EXAMPLES = 100
 _RANDOM = "random"
+_AUGMENTATION = REMEDIES["augmentation"]
 _AMOUNTS = {"rotation": 45.0, "crop": 4}  # to start from; other transforms start at half their range
 
 
@@ -62,8 +63,10 @@ def _companions(experiment: Experiment, offered: dict[str, RunOption]) -> dict[s
         if each.experiment != experiment and (each.experiment.dataset, each.experiment.classes) == task
     }
     if experiment.augmented:
-        return found | {"twin": RunOption("The same, without augmentation", with_preset(experiment, "none"))}
-    return found | {"twin": RunOption("The same, with augmentation", with_preset(experiment, "gentle"))}
+        return found | {
+            "twin": RunOption("The same, without augmentation", _AUGMENTATION.turned_off(experiment))
+        }
+    return found | {"twin": RunOption("The same, with augmentation", _AUGMENTATION.turned_on(experiment))}
 
 
 def _choose_picture(net: Trained, choices: Choices) -> np.ndarray:
@@ -98,7 +101,7 @@ def _choose_transform(experiment: Experiment, shape: Shape, choices: Choices) ->
     if name == _RANDOM:
         seed = choices.whole_number("amount")
         st.button("Shuffle", icon=":material/shuffle:", on_click=choices.setter("amount"), args=(seed + 1,))
-        mix = experiment if experiment.augmented else with_preset(experiment, "gentle")
+        mix = _AUGMENTATION.turned_on(experiment)
         return draw(mix, _TILES, shape, np.random.default_rng(seed))
     if name in ON_OR_OFF:
         return sweep(name, 1, _TILES, shape)
