@@ -16,8 +16,8 @@ from models.lessons.figures import Bars, Dots, Figure, Histogram, Lines, Plane, 
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 RED = "#d6405c"
-_FAMILIAR = {"Training": (BLUE, [6, 3]), "Validation": (ORANGE, [1, 0]), "Test": (GREEN, [1, 0])}
-_FAMILIAR["New points"] = _FAMILIAR["Validation"]
+FAMILIAR = {"Training": (BLUE, [6, 3]), "Validation": (ORANGE, [1, 0]), "Test": (GREEN, [1, 0])}
+FAMILIAR["New points"] = FAMILIAR["Validation"]
 _OTHERS = ((PURPLE, [2, 2]), (GREEN, [1, 0]), (GREY, [8, 3, 2, 3]), (RED, [6, 3]))
 _BINS = 61
 
@@ -35,7 +35,7 @@ def _lines(figure: Lines, size: float) -> Chart:
     ]
     places = sorted({x for points in figure.series.values() for x in points})
     names, others = list(figure.series), iter(_OTHERS)
-    colours, dashes = zip(*(_FAMILIAR.get(name) or next(others) for name in names), strict=True)
+    colours, dashes = zip(*(FAMILIAR.get(name) or next(others) for name in names), strict=True)
     few, percent = len(places) < 9, figure.top == 1
     legend = line_legend(labelLimit=300, symbolOpacity=1, columns=2)
     x = alt.X(
@@ -134,7 +134,7 @@ def _strips(figure: Strips, size: float) -> Chart:
         for use, length in stretches:
             rows.append({"name": name, "use": use, "x": start, "end": (start := start + length)})
     uses = list(dict.fromkeys(str(row["use"]) for row in rows))
-    colours = alt.Scale(domain=uses, range=[_FAMILIAR[use][0] for use in uses])
+    colours = alt.Scale(domain=uses, range=[FAMILIAR[use][0] for use in uses])
     base = _rows(rows).encode(_names())
     return alt.layer(
         base.mark_bar(stroke="white", strokeWidth=1).encode(
@@ -178,7 +178,7 @@ def _plane(figure: Plane, size: float) -> Chart:
     ]
     scale = alt.Scale(domain=[-1.03, 1.03], nice=False)
     place = alt.X("x:Q", scale=scale, axis=None), alt.Y("y:Q", scale=scale, axis=None)
-    backdrop = _rows([{"x": -1, "y": -1, "end": 1, "url": address(_regions(figure))}])
+    backdrop = _rows([{"x": -1, "y": -1, "end": 1, "url": address(tinted_regions(figure))}])
     points = _rows(rows).encode(*place)
     return alt.layer(
         backdrop.mark_image(aspect=False).encode(*place, x2="end:Q", y2="end:Q", url="url:N"),
@@ -191,7 +191,7 @@ def _plane(figure: Plane, size: float) -> Chart:
     )
 
 
-def _regions(figure: Plane) -> Image.Image:
+def tinted_regions(figure: Plane) -> Image.Image:
     """Each side tinted by the share of models that chose it, with every model's boundary as a line."""
     regions = np.array(figure.regions)
     share = regions.mean(0)[..., None]

@@ -10,8 +10,9 @@ from PIL import Image, ImageDraw, ImageFont
 from components.charts.chart import built_once, described_whole
 from components.charts.curve_specs import GREY, text_sizes
 from components.course.charts import chart
+from components.widgets.diagram import show_diagram
 from components.widgets.previews import address, enlarged
-from models.lessons.figures import Bars, Dots, Figure, Images, Strips, Units
+from models.lessons.figures import Bars, Dots, Figure, Images, Network, Strips, Units
 
 _TILE, _GAP, _CAPTION = 112, 8, 36
 
@@ -24,7 +25,11 @@ def show_figures(figures: Sequence[Figure], *, large: bool = False, stacked: boo
         with cell, st.container(gap="xsmall"):
             st.markdown(f"## {figure.title}" if large else f"**{figure.title}**", anchors=False)
             if isinstance(figure, Images):
-                st.image(_sheet(figure), width=(100 if large else 76) * figure.columns, alt=figure.title)
+                st.image(
+                    sheet_address(figure), width=(100 if large else 76) * figure.columns, alt=figure.title
+                )
+            elif isinstance(figure, Network):
+                show_diagram(figure.plan, large=large)
             else:
                 height = round(_height(figure) * (1.3 if large else 1))
                 st.vega_lite_chart(spec=_spec(figure, large), height=height, alt=figure.title)
@@ -45,7 +50,7 @@ def _spec(figure: Figure, large: bool) -> dict[str, Any]:
 
 
 @built_once
-def _sheet(figure: Images) -> str:
+def sheet_address(figure: Images) -> str:
     """One picture, so that the captions stay under their images on a narrow screen."""
     across, down = _TILE + _GAP, _TILE + (_CAPTION if figure.captions else _GAP)
     rows = math.ceil(len(figure.images) / figure.columns)

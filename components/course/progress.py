@@ -1,15 +1,19 @@
 """Where a learner is in the course."""
 
 import dataclasses
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from components.course.covers import show_cover
 from components.session.visitor import current_visitor
 from components.widgets.lesson_links import PAGE, show_lesson_link
 from models.lessons.course import LESSONS
 from models.lessons.glossary import GLOSSARY
 from models.lessons.progress import Bookmark, lessons_done, load_bookmark, mark_done, save_bookmark
+
+_CARDS = Path(__file__).parents[1] / "assets/lesson_cards.css"
 
 
 def bookmark(number: int) -> Bookmark:
@@ -38,7 +42,7 @@ def show_progress() -> None:
 
 def show_overview() -> None:
     done = lessons_done(current_visitor().id)
-    st.title("The course", anchor=False)
+    st.title("Course", anchor=False)
     st.markdown(
         "Short lessons, from “what is overfitting?” to curing it. In each you predict what will happen, "
         "then watch a real experiment decide. No mathematics is needed."
@@ -50,9 +54,11 @@ def show_overview() -> None:
         ):
             st.switch_page(PAGE, query_params={"lesson": str(upcoming)})
         show_progress()
+    st.html(_CARDS)
     with st.grid(4, min_column_width=260, border=True):
         for number, lesson in LESSONS.items():
-            with st.container(gap="xxsmall"):
+            with st.container(gap="xxsmall", key=f"lesson-card-{number}"):
+                show_cover(lesson)
                 icon = ":material/check_circle:" if number in done else ":material/circle:"
                 show_lesson_link(number, f"**{number}\\. {{}}**", icon)
                 st.caption(lesson.summary)

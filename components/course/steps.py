@@ -9,7 +9,9 @@ from components.course.progress import bookmark, move_bookmark
 from components.course.views import show_view
 from components.session.runs import Runs
 from components.widgets.controls import bound
+from components.widgets.diagram import show_diagram
 from models.lessons.parts import Finding, Lesson
+from models.plan import plan
 
 
 def train_ahead(lesson: Lesson, seed: int = 0) -> None:
@@ -35,6 +37,9 @@ def show_idea(lesson: Lesson, runs: Runs, seed: int) -> None:
 
 def show_question(lesson: Lesson, on_answer: Callable[[str], None]) -> None:
     st.markdown(lesson.question, width=860)
+    if lesson.network:
+        with st.container(width=1000):
+            show_diagram(plan(lesson.network))
     prediction, key = bookmark(lesson.number).prediction, f"prediction-{lesson.number}"
     bound(
         st.radio,

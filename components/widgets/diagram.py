@@ -6,6 +6,7 @@ It knows no kind of layer: maps are drawn as a stack of sheets, and units as a c
 import math
 from html import escape
 from pathlib import Path
+from typing import Literal
 
 import streamlit as st
 
@@ -13,6 +14,8 @@ from components.widgets.previews import address, enlarged
 from models.network.blocks import Block, blocks, in_words
 from models.plan import Plan
 from models.words import count
+
+Form = Literal["full", "large", "thumbnail", "cover"]  # the last two have no words
 
 _STYLE = (Path(__file__).parents[1] / "assets/diagram.css").read_text("utf-8")
 _MOST_SHEETS, _MOST_DOTS = 9, 10
@@ -38,7 +41,7 @@ def show_network_thumbnail(plan: Plan) -> None:
     st.html(diagram_html(plan, "thumbnail"))
 
 
-def diagram_html(plan: Plan, form: str = "full") -> str:
+def diagram_html(plan: Plan, form: Form = "full") -> str:
     drawn = blocks(plan.layers)
     longest = max(side for block in drawn for side in block.layer.shape[:-1])
     glyphs = [_picture(plan, longest), *(_glyph(block, longest) for block in drawn[1:])]
@@ -47,7 +50,7 @@ def diagram_html(plan: Plan, form: str = "full") -> str:
         acting = " ".join(f"with-{key}" for key, _ in block.remedies)
         weighted = "weighted" if block.layer.parameters else ""
         gates = "".join(f'<i class="gate {key}"></i>' for layer in block.layers[1:] for key in layer.remedies)
-        words = "" if form == "thumbnail" else _words(block, plan.parameters)
+        words = _words(block, plan.parameters) if form in ("full", "large") else ""
         cells.append(
             f'<div class="block {weighted} {acting}" title="{escape(block.layer.label)}">'
             f'<div class="glyph">{glyph}<div class="gates">{gates}</div></div>{words}</div>'

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from models.lessons.trained import Trained
+from models.plan import Plan
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +82,11 @@ class Plane(Figure):
     labels: np.ndarray
     regions: Sequence[np.ndarray] = ()  # each model's answer at each pixel, top row first
     missed: np.ndarray | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Network(Figure):
+    plan: Plan
 
 
 def loss_curves(title: str, trained: Trained, marks: Mapping[str, float] | None = None) -> Lines:

@@ -97,6 +97,7 @@ LESSON = Lesson(
     number=1,
     title="Signal and noise",
     summary="What overfitting is, seen in a hundred circles and triangles.",
+    cover=lambda: the_rule(0).figures[0],
     paragraphs=[
         "Every set of examples is a mixture. Part of it is **signal**: the pattern that will also hold for "
         "the next example. The rest is **noise**: slips and accidents that belong to these examples alone.",

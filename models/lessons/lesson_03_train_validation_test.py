@@ -24,8 +24,8 @@ def the_sets(_: int) -> Finding:
         uses = ["Validation" if fold == each.fold else "Training" for fold in range(each.folds)]
         rows[f"Fold {each.fold + 1}"] = [*((use, 16) for use in uses), ("Test", 20)]
     return Finding(
-        "Top: the common 70/10/20 split. Below: five trainings that take turns with the validation images. "
-        "The test set stays shut in all of them.",
+        "Top: the common 70/10/20 split. Below: five runs that take turns with the validation images. "
+        "The test set stays hidden in all of them.",
         [Strips("Two ways to divide your images", rows, "Share of the images (%)")],
     )
 
@@ -67,7 +67,7 @@ def cross_validated(*folds: Trained) -> Finding:
     mean = float(np.mean(each))
     return Finding(
         f"A single hold-out would have said anything from {min(each):.0%} to {max(each):.0%}. Their mean is "
-        f"{mean:.0%}. On the large test set, opened here only to mark the two methods, the five networks "
+        f"{mean:.0%}. On the large test set, revealed here only to mark the two methods, the five networks "
         f"average {test:.0%}.",
         [
             Dots(
@@ -84,7 +84,7 @@ def skewed(fair: Trained, run: Trained) -> Finding:
     values = {"Digits 0 to 4": run.right[~later].mean(), "Digits 5 to 9": run.right[later].mean()}
     words = f"It scores {scores(run)}."
     if run.experiment != fair.experiment:
-        words += f" With a fair split, it scores {fair.accuracy:.0%} on the unseen ones."
+        words += f" With a fair split, it scores {fair.accuracy:.0%} on validation images."
     return Finding(words, [Bars("Validation accuracy", values, "Accuracy", top=1.1, chosen="Digits 5 to 9")])
 
 
@@ -109,13 +109,14 @@ def best_of_many(*candidates: Trained) -> Finding:
 LESSON = Lesson(
     number=3,
     title="Train, validation, test",
-    summary="One set to learn from, one to choose with, and one to open at the very end.",
+    summary="One set to learn from, one to choose with, and one to reveal at the very end.",
+    cover=lambda: the_sets(0).figures[0],
     paragraphs=[
         "You would not judge students by the questions that they practised on. So we divide the images "
         "before training. The network learns from the training set. *You* learn from the validation set: "
         "it tells you when to stop and which settings to keep.",
         "Every such choice uses the validation set up a little. So a third part, the **test set**, is kept "
-        "shut until all choices are made, and scored once.",
+        "hidden until all choices are made, and scored once.",
         "One fixed validation set is a **hold-out**. With few images, **cross-validation** is steadier: cut "
         "them into five folds, train five times with a different fold held out, and average.",
     ],
@@ -134,7 +135,7 @@ LESSON = Lesson(
         ),
         Control(
             "Hold-out against cross-validation",
-            "Five real trainings on the same 100 digits, each with a different 20 held out.",
+            "Five real runs on the same 100 digits, each with a different 20 held out.",
             "",
             {"": View(cross_validated, FOLDS)},
         ),

@@ -16,17 +16,15 @@ from models.lessons.words import scores
 RANDOM = FEW_DIGITS.replace(label_noise=1)
 
 
-def random_labels(seed: int) -> Finding:
+def labelled(count: int, seed: int = 0) -> Images:
     train = split(RANDOM.replace(seed=seed)).train
+    captions = [f"“{label}”" for label in train.labels[:count]]
+    return Images("Training images and their random labels", train.images[:count], captions, min(count, 8))
+
+
+def random_labels(seed: int) -> Finding:
     return Finding(
-        "Each label was drawn by lot, so about one in ten is right by chance.",
-        [
-            Images(
-                "Training images and their random labels",
-                train.images[:24],
-                [f"“{n}”" for n in train.labels[:24]],
-            )
-        ],
+        "Each label was drawn by lot, so about one in ten is right by chance.", [labelled(24, seed)]
     )
 
 
@@ -80,6 +78,7 @@ LESSON = Lesson(
     number=4,
     title="Memorising",
     summary="What does a network learn when there is nothing to learn?",
+    cover=lambda: labelled(4),
     paragraphs=[
         "There are two ways to get a training image right. One is to find a rule, such as “a closed loop is "
         "a zero”. A rule will **generalise**: it works on new images too.",

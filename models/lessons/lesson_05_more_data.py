@@ -15,9 +15,13 @@ COPIED, MORE, ENLARGED = FEW.replace(copies=4), FEW.replace(train_size=400), FEW
 SIZES = (25, 50, 100, 200, 400, 800, 1600)
 
 
-def sevens(seed: int) -> Finding:
+def all_sevens(seed: int = 0) -> np.ndarray:
     train = split(MORE.replace(seed=seed)).train
-    found = train.images[train.labels == 7]
+    return train.images[train.labels == 7]
+
+
+def sevens(seed: int) -> Finding:
+    found = all_sevens(seed)
     return Finding(
         "Both sets hold sixteen images. They are the network’s only idea of what a seven is.",
         [
@@ -49,7 +53,7 @@ def learning_curve(*runs: Trained) -> Finding:
     return Finding(
         f"The first doubling, from 25 images to 50, was worth {worth(*runs[:2])}. The last, to "
         f"{runs[-1].experiment.train_size:,}, was worth {worth(*runs[-2:])}.",
-        [Lines("Each point is a whole training", series, "Accuracy", "Training images", 1, True)],
+        [Lines("Each point is a whole run", series, "Accuracy", "Training images", 1, True)],
     )
 
 
@@ -57,6 +61,7 @@ LESSON = Lesson(
     number=5,
     title="More data",
     summary="The surest remedy, and its cheap imitations.",
+    cover=lambda: Images("Many different sevens", all_sevens()[:27], columns=9),
     paragraphs=[
         "With ten sevens to learn from, “a seven has a smudge here” may fit them all. With a thousand, "
         "accidents like that cancel out, and the easiest way left to fit them is to learn what a seven is.",

@@ -1,29 +1,24 @@
 """Capacity."""
 
 from models.lessons import reading
-from models.lessons.figures import Bars
+from models.lessons.figures import Network
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import CLOTHES
 from models.lessons.trained import gain, loss_saved
-from models.lessons.words import ACCURACY_OPTIONS, against, resized
+from models.lessons.words import ACCURACY_OPTIONS, against, resized, with_network
 from models.plan import plan
 
 BIG_HEAD, SMALL_HEAD, BOTTLENECK = (CLOTHES.replace(dense_width=units) for units in (256, 24, 2))
-NAMES = {
-    "conv1": "Convolution 1",
-    "conv2": "Convolution 2",
-    "dense1": "Dense layer",
-    "output": "Output layer",
-}
 
 
-def parameters_by_layer(_: int) -> Finding:
-    counts = {NAMES[layer.name]: layer.parameters for layer in plan(BIG_HEAD).layers if layer.parameters}
-    total = sum(counts.values())
+def parameters_by_layer(seed: int) -> Finding:
+    planned = plan(BIG_HEAD.replace(seed=seed))
+    dense = next(layer for layer in planned.layers if layer.name == "dense1")
     return Finding(
-        f"One dense layer of {BIG_HEAD.dense_width} units holds {counts['Dense layer'] / total:.0%} of this "
-        f"network’s {total:,} parameters.",
-        [Bars("Where the parameters sit", counts, "Parameters", ",.0f", chosen="Dense layer")],
+        "Under each layer are the shape of its output and its share of the parameters. One dense layer of "
+        f"{BIG_HEAD.dense_width} units holds {dense.parameters / planned.parameters:.0%} of this network’s "
+        f"{planned.parameters:,}.",
+        [Network("Where the parameters sit", planned)],
     )
 
 
@@ -41,8 +36,10 @@ LESSON = Lesson(
         "at the dense layers at the end, called the head.",
     ],
     picture=View(parameters_by_layer),
+    wide_picture=True,
     question="We shrink the dense layer from 256 units to 24, which throws away nine parameters in ten. The "
     "network learns from 300 pictures of clothes. What happens to validation accuracy?",
+    network=SMALL_HEAD,
     options=ACCURACY_OPTIONS,
     comparison=View(resized, [BIG_HEAD, SMALL_HEAD], ["256 dense units", "24 dense units"]),
     controls=[
@@ -54,7 +51,7 @@ LESSON = Lesson(
                 "256 units",
                 BIG_HEAD,
                 {"2 units": BOTTLENECK, "8 units": CLOTHES.replace(dense_width=8)},
-                resized,
+                with_network(resized),
             ),
         ),
         Control(
@@ -71,7 +68,7 @@ LESSON = Lesson(
                     "Twice as wide": CLOTHES.replace(width=16),
                     "A quarter as wide": CLOTHES.replace(width=2),
                 },
-                resized,
+                with_network(resized),
             ),
         ),
     ],

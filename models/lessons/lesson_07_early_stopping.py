@@ -2,9 +2,12 @@
 
 from functools import partial
 
+import numpy as np
+
+from models.data.split import split
 from models.early_stopping import EarlyStopping
 from models.lessons import reading
-from models.lessons.figures import Lines, loss_curves
+from models.lessons.figures import Images, Lines, loss_curves
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import AUGMENTED, MISLABELLED
 from models.lessons.trained import Trained, loss_saved
@@ -12,6 +15,13 @@ from models.lessons.words import ACCURACY_OPTIONS, accuracy_answer, compared
 from models.words import count, figure
 
 STOPPED = MISLABELLED.replace(patience=5)
+
+
+def wrong_labels() -> Images:
+    train = split(MISLABELLED).train
+    rows = np.flatnonzero(train.labels != train.true_labels)[:4]
+    captions = [f"{train.true_labels[row]} as “{train.labels[row]}”" for row in rows]
+    return Images("Wrong labels, which it should stop before learning", train.images[rows], captions, 4)
 
 
 def replayed(run: Trained, patience: int, min_delta: float = 0) -> EarlyStopping:
@@ -56,6 +66,7 @@ LESSON = Lesson(
     number=7,
     title="Early stopping",
     summary="Stop when validation loss stops improving, and go back to the best epoch.",
+    cover=wrong_labels,
     paragraphs=[
         "A network learns the rule first and the noise later. So the simplest remedy is to leave before the "
         "noise arrives. **Early stopping** checks the validation loss after every epoch, and keeps a copy of "

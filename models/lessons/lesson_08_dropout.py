@@ -8,7 +8,7 @@ from models.lessons.figures import Dots, Units
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import MISLABELLED, WITH_DROPOUT
 from models.lessons.trained import Trained, gain
-from models.lessons.words import ACCURACY_OPTIONS, RISES, against, explained
+from models.lessons.words import ACCURACY_OPTIONS, RISES, against, contrast, explained, with_network
 
 RATES = {f"Rate {rate}": MISLABELLED.replace(dropout=rate) for rate in (0.9, 0.7, 0.5, 0.1)}
 PLACES = {"On the input": "input", "On the dense layer": "dense", "On every layer": "all"}
@@ -75,6 +75,7 @@ LESSON = Lesson(
     picture=View(dropped_units, [WITH_DROPOUT]),
     question="Take the 300 digits with a quarter of their labels wrong. In every step we drop half of the "
     "dense units, and a quarter of each convolution’s outputs. What happens to validation accuracy?",
+    network=WITH_DROPOUT,
     options=ACCURACY_OPTIONS,
     comparison=View(explained(RISES, WHY), [MISLABELLED, WITH_DROPOUT], ["no dropout", "dropout 0.5"]),
     controls=[
@@ -93,6 +94,7 @@ LESSON = Lesson(
                 "no dropout",
                 MISLABELLED,
                 {name: WITH_DROPOUT.replace(dropout_where=place) for name, place in PLACES.items()},
+                with_network(contrast),
             ),
         ),
         Control(

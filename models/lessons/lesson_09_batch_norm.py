@@ -1,4 +1,4 @@
-"""Batch normalisation."""
+"""Batch norm."""
 
 from models.lessons import reading
 from models.lessons.figures import Lines
@@ -39,14 +39,15 @@ def layer_by_layer(plain: Trained, normed: Trained) -> Finding:
 
 LESSON = Lesson(
     number=9,
-    title="Batch normalisation",
+    title="Batch norm",
     summary="Keep every layer’s numbers on a steady scale.",
     paragraphs=[
         "A network learns in small steps, each from a **batch** of a few images. The **learning rate** sets "
         "the size of the step. One size suits all the weights only if the numbers flowing through have "
         "similar sizes. That is why we scale pixels from 0–255 down to 0–1.",
         "But each layer’s outputs, its **activations**, are the next layer’s inputs, and they can fade or "
-        "swell on the way. **Batch normalisation** rescales them in every batch to a steady mean and spread.",
+        "swell on the way. **Batch norm**, short for batch normalisation, rescales them in every batch to a "
+        "steady mean and spread.",
         "Its inventors said that it works by reducing **covariate shift**, the drift in a layer’s inputs as "
         "earlier layers learn. That is disputed: later experiments point instead to the loss changing more "
         "smoothly from step to step.",
@@ -54,6 +55,7 @@ LESSON = Lesson(
     picture=View(layer_by_layer, FIRST_EPOCH),
     question="A deep network gets only ten epochs on 300 digits, with the simplest kind of step (SGD). We "
     "add batch norm after each of its seven inner layers. What happens to validation accuracy?",
+    network=NORMED,
     options=ACCURACY_OPTIONS,
     comparison=View(
         explained(RISES, "The plain network was not overfitting. It had hardly begun to learn."),

@@ -43,15 +43,21 @@ def largest_norm(run: Trained) -> float:
 def three_histograms(plain: Trained, l2: Trained, l1: Trained) -> Finding:
     return Finding(
         f"The dense layer’s weights after training. Within {NEAR_ZERO} of zero: {zeros(plain):.0f}% with no "
-        f"penalty, {zeros(l2):.0f}% with L2 and {zeros(l1):.0f}% with L1. Either penalty empties the units "
+        f"regularisation, {zeros(l2):.0f}% with L2 and {zeros(l1):.0f}% with L1. Either empties the units "
         "that are never used.",
-        [histogram("No penalty", plain), histogram("L2, factor 0.01", l2), histogram("L1, factor 0.001", l1)],
+        [
+            histogram("No regularisation", plain),
+            histogram("L2, factor 0.01", l2),
+            histogram("L1, factor 0.001", l1),
+        ],
     )
 
 
-def loss_or_accuracy(plain: Trained, penalised: Trained) -> Finding:
-    words = f"{contrast(plain, penalised).words} These losses leave out the penalty; Keras’s include it."
-    return Finding(words, answer=which_of_two(gain(plain, penalised) >= 2, loss_saved(plain, penalised) > 0))
+def loss_or_accuracy(plain: Trained, regularised: Trained) -> Finding:
+    words = f"{contrast(plain, regularised).words} These losses leave out L2; Keras’s include it."
+    return Finding(
+        words, answer=which_of_two(gain(plain, regularised) >= 2, loss_saved(plain, regularised) > 0)
+    )
 
 
 def with_weights(plain: Trained, held: Trained) -> Finding:
@@ -68,25 +74,26 @@ LESSON = Lesson(
     summary="Put a price on large weights, or a limit.",
     paragraphs=[
         "Sharp turns in a boundary, and very confident answers, both take large weights. So we can charge "
-        "for them: add a penalty to the loss, and a weight stays large only if it earns its keep.",
-        "**L2** charges for each weight’s square, so it presses hardest on the largest. **L1** charges for "
-        "its plain size, so it presses on small ones just as hard, and drives most to nearly zero. A factor "
-        "sets the price.",
+        "for them: add a term to the loss, and a weight stays large only if it earns its keep.",
+        "**L2 regularisation** charges for each weight’s square, so it presses hardest on the largest. "
+        "**L1 regularisation** charges for its plain size, so it presses on small ones just as hard, and "
+        "drives most to nearly zero. A factor sets the price.",
         "A **constraint** is a limit instead of a price. After each step, it rescales any unit whose weights "
         "break the limit.",
     ],
     picture=View(three_histograms, [CLOTHES, L2, L1]),
     wide_picture=True,
-    question="We add an L2 penalty to the network that overfits 300 pictures of clothes. What improves on "
-    "the validation set? Count accuracy only if it gains 2 points.",
+    question="We add L2 regularisation to the network that overfits 300 pictures of clothes. What improves "
+    "on the validation set? Count accuracy only if it gains 2 points.",
+    network=L2,
     options=["Both loss and accuracy", "Only accuracy", "Only loss", "Neither"],
-    comparison=View(loss_or_accuracy, [CLOTHES, L2], ["no penalty", "L2, factor 0.01"]),
+    comparison=View(loss_or_accuracy, [CLOTHES, L2], ["no regularisation", "L2, factor 0.01"]),
     controls=[
         Control(
             "Raise the price",
             "A high enough price closes the gap between the curves, by making both of them bad.",
-            "Penalty and factor",
-            against("no penalty", CLOTHES, STRENGTHS, with_weights),
+            "Regularisation and factor",
+            against("no regularisation", CLOTHES, STRENGTHS, with_weights),
         ),
         Control(
             "Set a limit instead",
@@ -98,7 +105,7 @@ LESSON = Lesson(
         Control(
             "L2 is not quite weight decay",
             "**Weight decay** shrinks every weight a little in each step. With plain steps that comes to "
-            "the same as L2. But Adam, the usual way of stepping, rescales the penalty’s push for each "
+            "the same as L2. But Adam, the usual way of stepping, rescales L2’s push for each "
             "weight. AdamW keeps the decay apart, so the same number means something else.",
             "In place of L2",
             against(
@@ -120,7 +127,7 @@ LESSON = Lesson(
             },
         ),
     ],
-    takeaway="Here penalties cure overconfidence, not mistakes: they lower the loss and leave accuracy no "
+    takeaway="Here L1 and L2 cure overconfidence, not mistakes: they lower the loss and leave accuracy no "
     "better. Try factors ten times apart, and judge by validation, never by the size of the gap.",
     myths={
         "The 0.01 in `L2(0.01)` is a learning rate.": "It is the price of large weights. The learning rate "

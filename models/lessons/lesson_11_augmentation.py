@@ -51,6 +51,7 @@ LESSON = Lesson(
     number=11,
     title="Augmentation",
     summary="Show each image differently every time, in ways that keep its label true.",
+    cover=lambda: through_the_epochs("A digit, changed afresh in each epoch", AUGMENTED, [7], 3),
     paragraphs=[
         "A seven that is tilted a little, or moved to the left, is still a seven. You know that; the network "
         "does not. To it, every pixel has changed.",

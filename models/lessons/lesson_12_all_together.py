@@ -4,11 +4,12 @@ from itertools import accumulate, pairwise
 
 from models.config.remedies import REMEDIES
 from models.lessons import reading
-from models.lessons.figures import Bars, loss_curves
+from models.lessons.figures import Bars, Network, loss_curves
 from models.lessons.parts import Claim, Control, Finding, Lesson, View
 from models.lessons.setups import FEW_DIGITS
 from models.lessons.trained import Trained, gain, loss_saved
 from models.lessons.words import against, scores, worth
+from models.plan import plan
 from models.results import accuracy_change
 from models.words import mid_sentence
 
@@ -54,6 +55,7 @@ LESSON = Lesson(
     number=12,
     title="All together",
     summary="Fix an overfit network one change at a time, and see what each was worth.",
+    cover=lambda: Network("The network with every remedy", plan(ALL)),
     paragraphs=[
         "Here is a network that overfits, and you now know five things to try. It is tempting to switch them "
         "all on and admire the result. But then you would not know which helped, which did nothing, and "
@@ -75,7 +77,7 @@ LESSON = Lesson(
             against("all five remedies", ALL, WITHOUT),
         ),
         Control(
-            "Open the test set",
+            "Reveal the test score",
             "All the choices are made, so now we may look. Beside our five remedies is the one that needs "
             "no cleverness: more data.",
             "",
@@ -88,9 +90,9 @@ A checklist for your own network:
 2. Make sure that it can fit the training set.
 3. Plot both losses, and turn on early stopping.
 4. If it overfits, get more data, then augment.
-5. Then try dropout or a penalty, one change at a time.
+5. Then try dropout or L2 regularisation, one change at a time.
 6. Check small gains on several seeds.
-7. Open the test set once.
+7. Reveal the test score once.
 """.strip(),
     myths={
         "We changed five things, and it shows that dropout works.": "It shows that the five together work. "

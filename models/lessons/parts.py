@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from models.config.experiment import Experiment
-from models.lessons.figures import Figure
+from models.data.split import split
+from models.lessons.figures import Figure, Images, Network
 from models.lessons.trained import Trained
+from models.plan import plan
 
 
 @dataclass(frozen=True)
@@ -74,10 +76,12 @@ class Lesson:
     number: int
     title: str
     summary: str
+    cover: Callable[[], Figure] | None = None  # for its card, so it trains nothing
     paragraphs: Sequence[str]  # Markdown; a term of the glossary is bold where it is explained
     picture: View
     wide_picture: bool = False  # its figures go in a row under the text
     question: str
+    network: Experiment | None = None  # drawn under the question, if that is about its layers
     options: Sequence[str]
     comparison: View
     controls: Sequence[Control]
@@ -91,6 +95,14 @@ class Lesson:
     @property
     def views(self) -> list[View]:
         return [self.picture, self.comparison, *(v for c in self.controls for v in c.positions.values())]
+
+    def cover_figure(self) -> Figure:
+        """Without a cover of its own, it shows the network in question, or else the images."""
+        if self.cover:
+            return self.cover()
+        if self.network:
+            return Network("The lesson’s network", plan(self.network))
+        return Images("Some of its training images", split(self.playground[0]).train.images[:12], columns=6)
 
     def experiments(self, seed: int = 0) -> list[Experiment]:
         """Every run that the lesson can show."""

@@ -2,8 +2,10 @@
 
 from bisect import bisect
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from models.config.experiment import Experiment
+from models.lessons.figures import Network
 from models.lessons.parts import Finding, View
 from models.lessons.trained import Trained, gain
 from models.results import accuracy_change
@@ -41,12 +43,12 @@ def compared(before: Trained, after: Trained) -> str:
         diverged = "The baseline" if before.run.diverged else "The new run"
     else:
         return f"{text} Validation loss {moved(figure(before.loss), figure(after.loss))}."
-    return f"{text} {diverged} blew up: the loss grew until it was no longer a number."
+    return f"{text} {diverged} diverged: the loss grew until it was no longer a number."
 
 
 def scores(trained: Trained) -> str:
     return (
-        f"{trained.end.train_accuracy:.0%} on its training images and {trained.accuracy:.0%} on unseen ones"
+        f"{trained.end.train_accuracy:.0%} on training images and {trained.accuracy:.0%} on validation images"
     )
 
 
@@ -82,6 +84,13 @@ def explained(answer: int, reason: str) -> Callable[[Trained, Trained], Finding]
         return Finding(f"{found.words} {reason}", answer=answer) if found.answer == answer else found
 
     return finding
+
+
+def with_network(function: Callable[[Trained, Trained], Finding]) -> Callable[[Trained, Trained], Finding]:
+    """The same finding, with the changed network drawn."""
+    return lambda before, after: replace(
+        function(before, after), figures=[Network("The changed network", after.plan)]
+    )
 
 
 def against(

@@ -9,10 +9,11 @@ import pytest
 from scipy import optimize
 
 from components.course.charts import chart
+from components.course.covers import cover_html
 from models.data.catalog import EMBEDDED
 from models.lessons import plane
 from models.lessons.course import LESSONS
-from models.lessons.figures import Images
+from models.lessons.figures import Images, Network
 from models.lessons.glossary import GLOSSARY
 from models.lessons.trained import Trained
 from models.lessons.words import compared
@@ -78,10 +79,17 @@ def test_each_term_of_the_glossary_is_explained_in_bold_exactly_once():
     assert sorted(bold) == sorted(map(str.lower, GLOSSARY))
 
 
+def test_each_card_has_a_picture_of_its_own_with_words_for_it():
+    covers = [cover_html(lesson) for lesson in LESSONS.values()]
+    assert len(set(covers)) == len(LESSONS)
+    assert all(re.search(r'(alt|aria-label)="[^"]{10}', each) for each in covers)
+
+
 @each_lesson
 def test_claims_are_about_runs_that_the_lesson_shows(lesson):
     ast.parse(lesson.code)
     assert lesson.claims
+    assert lesson.network in (None, *lesson.comparison.needs)
     assert all(claim.bounds and set(claim.needs) <= set(lesson.experiments()) for claim in lesson.claims)
 
 
@@ -93,7 +101,7 @@ def test_every_view_has_words_and_pictures_however_its_runs_go(lesson):
         assert not re.search(r"\bnan\b|[{}]", finding.words)
         assert 0 <= finding.answer < len(lesson.options)
         if view in (lesson.picture, lesson.comparison, *(control.opening for control in lesson.controls)):
-            charts = [chart(each, 1) for each in finding.figures if not isinstance(each, Images)]
+            charts = [chart(each, 1) for each in finding.figures if not isinstance(each, Images | Network)]
             assert all(each.to_dict() for each in charts)  # validated against Vega-Lite's schema
 
 
@@ -103,7 +111,7 @@ def test_every_view_has_words_and_pictures_however_its_runs_go(lesson):
         (0.9, 0.5, "rises", "rose from 70.0% to 90.0%: +20.0 ± 4.1 points. Validation loss fell from 1.00"),
         (0.5, 2.0, "falls", "fell from 70.0% to 50.0%: −20.0 ± 4.1 points. Validation loss rose from 1.00"),
         (0.702, 1.0, "stays", "+0.2 ± 0.6 points (too close to call). Validation loss stayed at 1.00"),
-        (0.1, math.nan, "falls", "The new run blew up"),
+        (0.1, math.nan, "falls", "The new run diverged"),
     ],
 )
 def test_the_answer_follows_the_runs(accuracy, loss, option, words):
