@@ -1,44 +1,33 @@
+"""The first screen: one run, the switches that change it, and what it shows."""
+
+from pathlib import Path
+
 import streamlit as st
 
-from components.playground.run_panel import show_change, show_run_panel
+from components.playground.pickers import show_pickers
+from components.playground.run_panel import show_change, show_headline, show_run_panel
+from components.playground.run_tabs import show_run_tabs
 from components.playground.switches import show_idle_marks, show_switches
+from components.playground.trained_run import RUN_CHOICES
 from components.session import state
 from components.session.address import follow_address
 from components.session.runs import Runs
 from components.widgets.all_settings import show_all_settings
 from components.widgets.controls import bound
 from components.widgets.keep import keep_button
+from components.widgets.lesson_links import PAGE as COURSE
 from components.widgets.sealed import show_sealed_score
 from components.widgets.verdict import show_verdict
-from models.config.scene import OPENING
 
-choices = follow_address("playground", printed="")
+st.html(Path(__file__).parents[1] / "components/assets/playground.css")
+choices = follow_address("playground", printed="", tab="", **RUN_CHOICES)
 printed = bool(choices["printed"])
 experiment, baseline = state.current_experiment(), state.baseline_experiment()
 runs = Runs("playground", [experiment], beside=[baseline])
 
-st.markdown(
-    "**Watch the solid orange line:** when loss on unseen images climbs while training loss falls, "
-    "the network is overfitting, so flip a switch and see what helps."
-)
-show_switches(experiment)
-with st.container():
-    show_idle_marks(experiment)
 
-
-def draw() -> None:
+def show_actions() -> None:
     run = runs.run(experiment)
-    show_run_panel(run, runs.run(baseline), printed=printed)
-    with st.container(gap="xsmall"):
-        runs.show_status()
-        runs.show_baseline_status(baseline)
-        show_change(run, runs.run(baseline))
-        show_verdict(run, state.try_next, "playground")
-
-
-runs.live(draw)
-
-with st.container(horizontal=True, vertical_alignment="center"):
     st.button(
         "Pin as baseline",
         icon=":material/push_pin:",
@@ -46,16 +35,49 @@ with st.container(horizontal=True, vertical_alignment="center"):
         on_click=state.pin_baseline,
         args=(experiment,),
     )
-    keep_button(runs.run(experiment))
-    show_sealed_score(runs.run(experiment))
-    st.button("Start over", icon=":material/restart_alt:", on_click=state.arrive_at, args=(OPENING,))
+    keep_button(run)
+    show_sealed_score(run)
+    st.button(
+        "Start over", icon=":material/restart_alt:", on_click=state.open_scene, args=(experiment.dataset,)
+    )
+    st.space("stretch")
+    if st.button("Learn why: take the course", icon=":material/school:", type="primary"):
+        st.switch_page(COURSE)
+
+
+def draw() -> None:
+    run = runs.run(experiment)
+    with st.container(gap="xsmall"):
+        show_run_panel(run, runs.run(baseline), printed=printed)
+        with st.container(key="outcome"):
+            with st.container(key="verdict", gap=None):
+                show_verdict(run, state.try_next, "playground")
+                show_change(run, runs.run(baseline))
+            with st.container(key="status", gap="xsmall"):
+                runs.show_status()
+                runs.show_baseline_status(baseline)
+
+
+with st.container(gap="xsmall"):
+    show_headline(runs.run(experiment))
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        with st.container(key="pickers", horizontal=True, vertical_alignment="center", gap="xsmall"):
+            show_pickers(experiment)
+        show_switches(experiment)
+    with st.container():
+        show_idle_marks(experiment)
+    runs.live(draw)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        show_actions()
+
+with show_all_settings(experiment, "all-settings", "Advanced"):
     bound(
         st.toggle,
         "Show what Keras would print",
         printed,
         lambda on: choices.update(printed="1" if on else ""),
         "printed",
-        help="`fit` averages over the epoch with dropout and augmentation on, and includes the penalty.",
+        help="`fit` averages over the epoch with dropout and augmentation on, and includes L1 and L2.",
     )
 
-show_all_settings(experiment, "all-settings", "All settings")
+show_run_tabs(choices, runs, experiment)

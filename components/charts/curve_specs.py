@@ -22,12 +22,15 @@ SERIES = {
     "printed_train": ("Keras’s training", PURPLE, [2, 2], 1.0),
     "printed_val": ("Keras’s validation", GREEN, [8, 3, 2, 3], 1.0),
 }
+_AS_SVG = {"embedOptions": {"renderer": "svg"}}  # the live picture reads the epoch from the hovered mark
 
 
 @built_once
-def curve_spec(title: str, percent: bool, columns: tuple[str, ...], large: bool) -> dict[str, Any]:
+def curve_spec(
+    title: str, percent: bool, columns: tuple[str, ...], large: bool, with_legend: bool
+) -> dict[str, Any]:
     """Rows have `epoch` and either the `columns`, a marker (`best`, `span_end`) or an axis's `edge`."""
-    size, number = (1.6 if large else 1), ".1%" if percent else ".3~f"
+    size, number = (1.6 if large else 1), ".1%" if percent else ".3f"
     names, colours, dashes, opacities = zip(*(SERIES[column] for column in columns), strict=True)
     x = alt.X(
         "epoch:Q",
@@ -37,16 +40,23 @@ def curve_spec(title: str, percent: bool, columns: tuple[str, ...], large: bool)
     )
 
     def y(column: str) -> alt.Y:
-        return alt.Y(
-            f"{column}:Q", title=title, axis=alt.Axis(format=".0%" if percent else ",~r", tickCount=5)
-        )
+        axis = alt.Axis(format=".0%" if percent else ",~r", tickCount=4, minExtent=34 * size)
+        return alt.Y(f"{column}:Q", title=title, axis=axis, scale=alt.Scale(nice=False, zero=False))
 
     def style(values: tuple[Any, ...]) -> alt.Scale:
         return alt.Scale(domain=list(columns), range=list(values))
 
     labels = f"{dict(zip(columns, names, strict=True)) | {'base_val': 'Baseline'}}[datum.label]"
-    listed = [column for column in columns if column != "base_train"]  # one entry explains "faint"
-    legend = line_legend(labelExpr=labels, values=listed, columns=3)
+    # One entry explains "faint". It comes last, and shows only while the baseline has points, which the
+    # width's scale knows, having no fixed domain. Vega lays a legend out wrongly when its entries change.
+    listed = sorted((column for column in columns if column != "base_train"), key="base_val".__eq__)
+    width = alt.StrokeWidth("series:O", scale=alt.Scale(range=[2.2 * size] * 2), legend=None)
+    shown = alt.ExprRef("datum.value == 'base_val' && indexof(domain('strokeWidth'), 'base_val') < 0 ? 0 : 1")
+    legend = None
+    if with_legend:
+        legend = line_legend(
+            labelExpr=labels, values=listed, columns=3, labelOpacity=shown, symbolOpacity=shown
+        )
     faded = tuple(
         f"{colour}{round(255 * opacity):02x}" for colour, opacity in zip(colours, opacities, strict=True)
     )
@@ -58,6 +68,10 @@ def curve_spec(title: str, percent: bool, columns: tuple[str, ...], large: bool)
     colour = alt.Color("series:N", scale=style(faded), legend=legend)
     span, best = rows_with("span_end"), rows_with("best")
     hover = hover_over("epoch")
+    tips = (
+        f"isValid(datum.{column}) ? {{'{name}': format(datum.{column}, '{number}')}} : {{}}"
+        for column, name in zip(columns, names, strict=True)
+    )
     layers = [
         rows_with("edge").mark_point(opacity=0).encode(x, y("edge")),
         span.mark_rect(color=GREY, opacity=0.1).encode(x, x2="span_end:Q"),
@@ -65,8 +79,8 @@ def curve_spec(title: str, percent: bool, columns: tuple[str, ...], large: bool)
             x="span_end:Q", text="label:N"
         ),
         rows_with("train", "val").mark_area(color=ORANGE, opacity=0.13).encode(x, y("train"), y2="val:Q"),
-        long.mark_line(strokeWidth=2.2 * size).encode(
-            x, y("value"), colour, alt.StrokeDash("series:N", scale=style(dashes), legend=legend)
+        long.mark_line().encode(
+            x, y("value"), colour, width, alt.StrokeDash("series:N", scale=style(dashes), legend=legend)
         ),
         *(
             rows_with(column, "newest")
@@ -83,18 +97,16 @@ def curve_spec(title: str, percent: bool, columns: tuple[str, ...], large: bool)
             fontSize=12 * size,
         ).encode(x, y("label_y"), text="note:N"),
         rows_with("hoverable")
+        .transform_calculate(tip=f"merge({{Epoch: datum.epoch}}, {', '.join(tips)})")
         .mark_rule(color=GREY, strokeWidth=7)
         .encode(
             x,
             opacity=alt.when(hover).then(alt.value(0.25)).otherwise(alt.value(0.001)),
-            tooltip=[
-                alt.Tooltip("epoch:Q", title="Epoch"),
-                *(alt.Tooltip(f"{c}:Q", title=n, format=number) for c, n in zip(columns, names, strict=True)),
-            ],
+            tooltip="tip:N",
         )
         .add_params(hover),
     ]
-    return spec_of(*layers) | {"config": text_sizes(size)}
+    return spec_of(*layers) | {"config": text_sizes(size), "usermeta": _AS_SVG}
 
 
 def text_sizes(size: float) -> dict[str, Any]:

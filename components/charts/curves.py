@@ -15,7 +15,8 @@ from models.results import Run
 Series = Mapping[int, float]  # epoch → value; epochs may be missing
 _AXIS_ENDS = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 # Heights for the best epoch's label on a loss chart and on an accuracy chart, where curves seldom are.
-_LOSS_LABEL_HEIGHTS, _ACCURACY_LABEL_HEIGHTS = (0.75, 0.88, 0.12), (0.35, 0.1, 0.88)
+# The top of a loss chart belongs to the evidence's label.
+_LOSS_LABEL_HEIGHTS, _ACCURACY_LABEL_HEIGHTS = (0.75, 0.6, 0.12), (0.35, 0.1, 0.88)
 
 
 def show_chart(
@@ -25,20 +26,23 @@ def show_chart(
     epochs: int,
     percent: bool = False,
     at_least: float = 0.0,
+    fitted: bool = False,
     best: int | None = None,
     best_label: str = "best",
     evidence: Evidence | None = None,
     height: int = 300,
     large: bool = False,
+    legend: bool = True,
 ) -> None:
-    """`series` has "train", "val" and any others of `curve_specs.SERIES`. The y axis reaches `at_least`,
-    and grows in a few large steps if the curves leave it."""
+    """`series` has "train", "val" and any others of `curve_specs.SERIES`. The y axis reaches `at_least`, and
+    grows in a few large steps. One of percentages starts at 0, unless it is `fitted` to the curves."""
     series = {name: {e: v for e, v in points.items() if math.isfinite(v)} for name, points in series.items()}
     values = [value for points in series.values() for value in points.values()]
     top = 1.0 if percent else _axis_end(max([at_least, *values]))
+    bottom = _percent_start(values) if percent and fitted else min([0, *values])
     drawn = sorted({epoch for points in series.values() for epoch in points})
     extra: list[dict[str, float | str]] = [
-        {"epoch": 0, "edge": min([0, *values])},
+        {"epoch": 0, "edge": bottom},
         {"epoch": max([epochs, *drawn[-1:]]), "edge": top},
     ]
     if best in series["val"]:
@@ -46,7 +50,8 @@ def show_chart(
         first = best - epochs / 3 if late else best  # the label is about a third of the chart wide
         beneath = [v for each in series.values() for e, v in each.items() if 0 <= e - first <= epochs / 3]
         shares = _ACCURACY_LABEL_HEIGHTS if percent else _LOSS_LABEL_HEIGHTS
-        label_y = _clear_height([top * share for share in shares], beneath, top / 15)
+        heights = [bottom + (top - bottom) * share for share in shares]
+        label_y = _clear_height(heights, beneath, (top - bottom) / 15)
         marker = {"epoch": best, "best": series["val"][best], "label_y": label_y, "late": late}
         extra.append({**marker, "note": f"{best_label}: epoch {best:,}"})
     if evidence and evidence.last > evidence.first:
@@ -62,7 +67,7 @@ def show_chart(
     for name in (*columns, "edge", "best", "label_y", "late", "span_end", "note", "label"):
         cells = [*columns.get(name, [None] * len(drawn)), *(row.get(name) for row in extra)]
         table[name] = pa.array(cells, pa.string()) if name in ("note", "label") else np.array(cells, float)
-    spec = curve_spec(title, percent, tuple(series), large)
+    spec = curve_spec(title, percent, tuple(series), large, legend)
     alt = f"{title} by epoch, for training and for validation"
     st.vega_lite_chart(pa.table(table), spec, height=height, alt=alt)
 
@@ -75,6 +80,7 @@ def show_run_chart(
     printed: bool = False,
     height: int = 300,
     large: bool = False,
+    legend: bool = True,
 ) -> None:
     """`metric` is "loss" or "accuracy". `printed` adds the curves that Keras's `fit` would have printed."""
     sources: list[tuple[str, Run, str]] = [("train", run, "train"), ("val", run, "val")]
@@ -92,12 +98,13 @@ def show_run_chart(
         },
         epochs=run.experiment.epochs,
         percent=metric == "accuracy",
-        at_least=2.5,
+        fitted=True,
         best=run.best.epoch if run.best and len(run.history) > 2 else None,
         best_label="lowest loss",
         evidence=diagnose_run(run).evidence if metric == "loss" and run.history and not run.active else None,
         height=height,
         large=large,
+        legend=legend,
     )
 
 
@@ -111,6 +118,11 @@ def show_curves(run: Run, baseline: Run | None = None, *, height: int = 300, lar
 def _clear_height(heights: list[float], taken: list[float], room: float) -> float:
     """The first height with `room` around it, or else the one with the most."""
     return max(heights, key=lambda height: min([room, *(abs(height - value) for value in taken)]))
+
+
+def _percent_start(values: list[float]) -> float:
+    """The multiple of 20% at or below them all."""
+    return min(4, math.floor(5 * min(values, default=0))) / 5
 
 
 def _axis_end(highest: float) -> float:

@@ -1,4 +1,4 @@
-"""The playground's five controls."""
+"""The playground's five switches, and their strengths."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -23,14 +23,25 @@ from models.network.marks import idle_marks, idle_marks_notice
 _SIZES = (20, 50, 100, 150, 300, 600, 1000, 2000, 3000, 5000, 10_000, 20_000, 50_000)
 _HIDDEN = {"label_visibility": "collapsed"}
 _SEGMENTS = {"required": True, "size": "small", "width": "stretch", "wrap": True, **_HIDDEN}
-_EITHER_PENALTY = replace(REMEDIES["l2"], name="Regularisation", alternatives=("l1",))
+_L1_OR_L2 = replace(REMEDIES["l2"], alternatives=("l1",))
+_KINDS = {(True, False): "L1", (False, True): "L2", (True, True): "Both"}
 
 
 def show_switches(experiment: Experiment) -> None:
-    cards = st.grid(5, min_column_width=170, border=True)
-    for show in (_dropout, _batch_norm, _regularisation, _training_size, _augmentation):
-        with cards.container(gap="xsmall"):
-            show(experiment)
+    kind = _KINDS.get((experiment.l1 > 0, experiment.l2 > 0))
+    less, more, most = _training_sizes(experiment)
+    with st.container(key="switches", horizontal=True, vertical_alignment="center", width="content"):
+        _remedy_switch(REMEDIES["dropout"])
+        _remedy_switch(REMEDIES["batch_norm"])
+        _remedy_switch(_L1_OR_L2, {"L1": REMEDIES["l1"].name, "Both": "L1 and L2"}.get(kind or "", ""))
+        _switch("More data", lambda each: each.train_size > less, {"train_size": more}, {"train_size": less})
+        _remedy_switch(REMEDIES["augmentation"])
+        with st.popover("Strengths", type="tertiary"), st.container(width=340, gap="xsmall"):
+            _dropout_rate(experiment)
+            _explain(REMEDIES["batch_norm"])
+            _regularisation_kind(kind)
+            _training_size(experiment.train_size, less, more, most)
+            _augmentation_preset(experiment)
 
 
 def show_idle_marks(experiment: Experiment) -> None:
@@ -43,58 +54,61 @@ def show_idle_marks(experiment: Experiment) -> None:
 
 
 def _switch(
-    label: str, is_on: Callable[[Experiment], bool], on: Mapping[str, Value], off: Mapping[str, Value]
+    name: str,
+    is_on: Callable[[Experiment], bool],
+    on: Mapping[str, Value],
+    off: Mapping[str, Value],
+    label: str = "",
 ) -> None:
     """Either side comes back with the values that it last had, so that one flip undoes another."""
 
     def flip(to_on: bool) -> None:
         now, memory = current_experiment(), st.session_state.switch_memory
-        memory[label, not to_on] = {name: getattr(now, name) for name in off}
-        values = memory.get((label, to_on))
+        memory[name, not to_on] = {setting: getattr(now, setting) for setting in off}
+        values = memory.get((name, to_on))
         if not values or is_on(now.replace(**values)) != to_on:
             values = on if to_on else off
         change_experiment(**values)
 
-    bound(st.toggle, f"**{label}**", is_on(current_experiment()), flip, f"switch-{label}")
+    bound(st.toggle, label or name, is_on(current_experiment()), flip, f"switch-{name}")
 
 
-def _remedy_switch(remedy: Remedy) -> None:
-    _switch(remedy.name, remedy.is_on, remedy.usual_for(current_experiment()), remedy.off)
-    st.caption(remedy.explanation)
+def _remedy_switch(remedy: Remedy, label: str = "") -> None:
+    _switch(remedy.name, remedy.is_on, remedy.usual_for(current_experiment()), remedy.off, label)
 
 
-def _dropout(experiment: Experiment) -> None:
+def _explain(remedy: Remedy) -> None:
+    st.markdown(f"**{remedy.name}.** {remedy.explanation}")
+
+
+def _dropout_rate(experiment: Experiment) -> None:
     def choose(rate: Value) -> None:
         change_experiment(dropout=rate)
 
-    _remedy_switch(REMEDIES["dropout"])
+    _explain(REMEDIES["dropout"])
     control(SETTINGS["dropout"], experiment.dropout, choose, "front-dropout", **_HIDDEN)
 
 
-def _batch_norm(_: Experiment) -> None:
-    _remedy_switch(REMEDIES["batch_norm"])
-
-
-def _regularisation(experiment: Experiment) -> None:
+def _regularisation_kind(kind: str | None) -> None:
     def choose(kind: str) -> None:
-        """A penalty that is already on keeps its strength."""
+        """A kind that is already on keeps its strength."""
         now, usual = current_experiment(), penalties(current_experiment())[kind]
         change_experiment(**{n: usual[n] for n in usual if bool(usual[n]) != bool(getattr(now, n))})
 
-    _remedy_switch(_EITHER_PENALTY)
-    kinds = {(True, False): "L1", (False, True): "L2", (True, True): "Both"}
-    kind, options = kinds.get((experiment.l1 > 0, experiment.l2 > 0)), list(penalties(experiment))
-    bound(
-        st.segmented_control, "Kind of penalty", kind, choose, "front-penalty", options=options, **_SEGMENTS
-    )
+    _explain(REMEDIES["l1" if kind == "L1" else "l2"])
+    label = "Kind of regularisation"
+    bound(st.segmented_control, label, kind, choose, "front-kind", options=list(_KINDS.values()), **_SEGMENTS)
 
 
-def _training_size(experiment: Experiment) -> None:
-    size, most = experiment.train_size, size_limits(experiment)["train_size"]
+def _training_sizes(experiment: Experiment) -> tuple[int, int, int]:
+    """With the switch off, with it on, and at most."""
+    most = size_limits(experiment)["train_size"]
     less = min(scene_of(experiment.dataset).train_size, baseline_experiment().train_size, max(2, most // 4))
-    more = min(most, 4 * less)
-    _switch("More data", lambda each: each.train_size > less, {"train_size": more}, {"train_size": less})
-    st.caption(f"Training-set size: {size:,} images.")
+    return less, min(most, 4 * less), most
+
+
+def _training_size(size: int, less: int, more: int, most: int) -> None:
+    st.markdown("**More data.** The number of training images.")
     bound(
         st.select_slider,
         "Training-set size",
@@ -107,8 +121,8 @@ def _training_size(experiment: Experiment) -> None:
     )
 
 
-def _augmentation(experiment: Experiment) -> None:
-    _remedy_switch(REMEDIES["augmentation"])
+def _augmentation_preset(experiment: Experiment) -> None:
+    _explain(REMEDIES["augmentation"])
     bound(
         st.segmented_control,
         "How much",

@@ -64,6 +64,7 @@ class Runs:
         approved.clear()
         if started := [each for each in wanted if each not in held]:
             self._wait_for_first_point(started[0])
+        self._first_phase = self._phase
 
     def run(self, experiment: Experiment) -> Run:
         """Its latest state; during a replay, as far as the replay has come."""
@@ -85,14 +86,18 @@ class Runs:
     def active(self) -> bool:
         return self._replayed_share() < 1 or any(run.active for run in self._panel.watch.runs.values())
 
+    @property
+    def _phase(self) -> tuple[bool, bool]:
+        """What a page may rely on outside `live`. A baseline can train on after the page's own runs."""
+        return self.active, any(run.active for run in self.runs)
+
     def live(self, draw: Callable[[], object], every: float = 0.2) -> None:
         """Call `draw` now, and again and again while anything trains. The whole page reruns at the end."""
-        was_active = self.active
-        interval = live_interval(every) if was_active else None
+        interval = live_interval(every) if self.active else None
 
         @st.fragment(run_every=interval)
         def panel() -> None:
-            if self.active != was_active or (interval and has_drifted(interval, every)):
+            if self._phase != self._first_phase or (interval and has_drifted(interval, every)):
                 st.rerun()
             draw()
 

@@ -1,29 +1,31 @@
-"""Every setting of an experiment, a group at a time, and the network that they make."""
+"""Every setting of an experiment, a group at a time."""
 
 from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from components.session.state import change_experiment, current_experiment
+from components.session.state import change_experiment, current_experiment, move_to
 from components.widgets.controls import bound, control, dataset_control
 from models.config.experiment import AUGMENTATION, DATA, NETWORK, REMEDIES, TRAINING, Experiment, settings_in
 from models.config.setting import Setting, Value
 from models.data import catalog
 from models.data.split import chosen_classes
-from models.errors import InputError
 from models.network.layer_list import layer_text
-from models.plan import plan
 
 GROUPS = (DATA, NETWORK, REMEDIES, TRAINING, AUGMENTATION)
 
 
-def show_all_settings(experiment: Experiment, key: str, label: str = "Change the experiment") -> None:
-    """In an expander, whose controls are drawn only while it is open."""
+def show_all_settings(
+    experiment: Experiment, key: str, label: str = "Change the experiment"
+) -> DeltaGenerator:
+    """Gives the expander that holds them. They are drawn only while it is open."""
     expander = st.expander(label, icon=":material/tune:", key=key, on_change="rerun")
     if expander.open:
         with expander:
             _show_groups(experiment)
+    return expander
 
 
 def _show_groups(experiment: Experiment) -> None:
@@ -35,8 +37,6 @@ def _show_groups(experiment: Experiment) -> None:
                     if _matters(setting.name, experiment):
                         with grid.container():
                             _show_setting(setting, experiment)
-                if group == NETWORK:
-                    _show_summary(experiment)
 
 
 def _matters(name: str, experiment: Experiment) -> bool:
@@ -54,8 +54,8 @@ def _matters(name: str, experiment: Experiment) -> bool:
 def _show_setting(setting: Setting, experiment: Experiment) -> None:
     key, value = f"setting-{setting.name}", getattr(experiment, setting.name)
     if setting.name == "dataset":
-        help = "Add more on the data sets page."
-        dataset_control(value, lambda name: change_experiment(dataset=name, classes=""), key, help=help)
+        help = "Add your own under Fix my model."
+        dataset_control(value, move_to, key, help=help)
     elif setting.name == "classes":
         dataset = catalog.load(experiment.dataset)
         bound(
@@ -82,20 +82,3 @@ def _choose_classes(numbers: list[int]) -> None:
     if len(numbers) == 1:
         numbers = [] if current_experiment().classes else [*numbers, 1 if numbers == [0] else 0]
     change_experiment(classes=" ".join(map(str, sorted(numbers))))
-
-
-def _show_summary(experiment: Experiment) -> None:
-    try:
-        planned = plan(experiment)
-    except InputError:
-        return  # the run's status gives the reason
-    st.markdown(f"**The network** has {planned.parameters:,} parameters.")
-    rows = [
-        {
-            "Layer": layer.label,
-            "Output shape": " × ".join(map(str, layer.shape)),
-            "Parameters": f"{layer.parameters:,}",
-        }
-        for layer in planned.layers
-    ]
-    st.table(rows, border="horizontal")

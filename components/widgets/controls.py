@@ -65,6 +65,10 @@ def control(
         widget, options = st.selectbox, {"options": setting.choices, "format_func": choice_label} | options
     elif isinstance(value, str):
         widget = st.text_input
+    elif setting.zero:  # a plain slider can show no word
+        widget, high = st.select_slider, options.pop("max_value", setting.high)
+        steps = (round(step * setting.step, 6) for step in range(round(high / setting.step) + 1))
+        options = {"options": sorted({value, *steps}), "format_func": setting.show} | options
     else:
         kind = type(setting.default)
         limits = {"min_value": kind(setting.low), "max_value": kind(setting.high), "step": kind(setting.step)}

@@ -1,9 +1,11 @@
 """Small images, enlarged so that each pixel stays a crisp square."""
 
 import base64
+import html
 import io
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import streamlit as st
@@ -12,9 +14,11 @@ from PIL import Image
 from models.augment.files import png, to_image
 from models.augment.preview import training_preview
 from models.config.experiment import Experiment
+from models.data.split import split
 
 Pictures = np.ndarray | Sequence[np.ndarray]  # uint8, each (height, width, 1 or 3)
 _PHOTO_SIDE = 160
+_PREVIEW_SIDE = 64
 
 
 def enlarged(picture: np.ndarray, side: int) -> Image.Image:
@@ -60,7 +64,21 @@ def show_mosaic(pictures: Pictures, columns: int, alt: str) -> None:
     st.image(address(mosaic(pictures, columns)), width="stretch", alt=alt)
 
 
-def show_training_preview(experiment: Experiment, epoch: int, columns: int, rows: int) -> None:
-    """The first training images, as the network gets them in this epoch."""
-    _, as_trained = training_preview(experiment, epoch, columns * rows)
-    show_mosaic(as_trained, columns, "Training images as the network gets them")
+def show_training_preview(experiment: Experiment, epoch: int, count: int) -> None:
+    """The first training images with their labels, as the network gets them in this epoch."""
+    if not experiment.augmented or experiment.augment_mode == "fixed":
+        epoch = 1
+    st.html(_labelled_preview(experiment, epoch, count))
+
+
+@lru_cache(maxsize=32)
+def _labelled_preview(experiment: Experiment, epoch: int, count: int) -> str:
+    sets, figures = split(experiment), ""
+    for picture, label in zip(training_preview(experiment, epoch, count)[1], sets.train.labels, strict=False):
+        image = to_image(picture)
+        image.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE))
+        caption = f"<figcaption>{html.escape(sets.classes[label])}</figcaption>"
+        figures += f'<figure><img alt="" src="{address(image)}">{caption}</figure>'
+    title = "Augmented input" if experiment.augmented else "Training input"
+    about = "Training images as the network gets them"
+    return f'<div class="previews" role="group" aria-label="{about}"><div>{title}</div>{figures}</div>'

@@ -28,20 +28,23 @@ def headline(diagnosis: Diagnosis, suffix: str = "") -> str:
 
 
 def show_verdict(run: Run, on_try: Callable[[Experiment], None], key: str) -> None:
-    """The verdict, its notes and the next thing to try. `on_try` runs as the button's callback."""
-    if not run.history:
-        return
-    diagnosis = diagnose_run(run)
-    suffix = " so far" if run.active and diagnosis.verdict != "still-improving" else ""
-    st.markdown(f"{headline(diagnosis, suffix)} &nbsp; {diagnosis.explanation}")
-    if run.active:
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
+    """The verdict in a sentence, the rest on request, and a next step, whose callback is `on_try`."""
+    with st.container(key=f"{key}-verdict", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if not run.history:
+            return
+        diagnosis = diagnose_run(run)
+        suffix = " so far" if run.active and diagnosis.verdict != "still-improving" else ""
+        st.markdown(f"{headline(diagnosis, suffix)} &nbsp; {diagnosis.summary}", width="content")
+        if run.active:
+            return
+        with st.popover("Why?", type="tertiary", size="small"):
+            st.markdown(diagnosis.explanation)
+            for note in diagnosis.notes:
+                st.markdown(f"**{note.title}.** {note.text}")
+            if diagnosis.verdict != "diverged":
+                interval = show_interval(run.accuracy_interval)
+                st.caption(f"One seed; validation accuracy is {interval} (95% interval).")
         if step := next_step(run, diagnosis):
             label, experiment = step
-            st.button(label, key=f"{key}-try", icon=":material/science:", on_click=on_try, args=(experiment,))
-        for note in diagnosis.notes:
-            st.popover(note.title, type="tertiary", icon=":material/info:").markdown(note.text)
-        if diagnosis.verdict != "diverged":
-            interval = show_interval(run.accuracy_interval)
-            st.caption(f"One seed; validation accuracy is {interval} (95% interval).", width="content")
+            icon = ":material/science:"
+            st.button(label, f"{key}-try", icon=icon, on_click=on_try, args=(experiment,), size="small")

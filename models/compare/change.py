@@ -11,7 +11,7 @@ def what_changed(before: Experiment, after: Experiment) -> list[str]:
     changes, phrases = after.changes_from(before), []
     presets = preset_of(before), preset_of(after)
     if all(presets) and presets[0] != presets[1]:
-        changes = {name: value for name, value in changes.items() if name not in TRANSFORMS}
+        changes = {name: value for name, value in changes.items() if name not in (*TRANSFORMS, "fill")}
         phrases.append(f"augmentation {presets[0]} → {presets[1]}")
     for name, value in changes.items():
         setting = SETTINGS[name]

@@ -27,7 +27,8 @@ class Experiment:
     classes: str = setting(
         "", DATA, "Only these classes", "Class numbers from 0, such as '3 5'. Empty means all.")
     resolution: int = setting(
-        0, DATA, "Resize to", "The side of each image in pixels. 0 keeps its size.", 0, 128, 4, unit=" px")
+        0, DATA, "Resize to", "The side of each image in pixels. 0 keeps its size.",
+        0, 128, 4, unit=" px", zero="original size")
     copies: int = setting(
         1, DATA, "Identical copies", "How often each training image is repeated in an epoch.", 1, 10)
     imbalance: float = setting(
@@ -76,9 +77,11 @@ class Experiment:
     batch_norm: bool = setting(
         False, REMEDIES, "Batch norm", "Rescales each hidden layer's outputs over the batch.")
     l1: float = setting(
-        0.0, REMEDIES, "L1", "Penalises the weights' absolute size, driving many to zero.", 0, 10, 0.0001)
+        0.0, REMEDIES, "L1", "L1 regularisation makes the weights' absolute size costly, driving many to 0.",
+        0, 10, 0.0001)
     l2: float = setting(
-        0.0, REMEDIES, "L2", "Penalises the weights' squared size, keeping them all small.", 0, 10, 0.001)
+        0.0, REMEDIES, "L2", "L2 regularisation makes the weights' squared size costly, keeping all small.",
+        0, 10, 0.001)
     constraint: str = setting(
         "none", REMEDIES, "Constraint", "Limits the length of each hidden filter or unit after every step.",
         choices=("none", "unit-norm", "max-norm"))
@@ -129,7 +132,7 @@ class Experiment:
         False, AUGMENTATION, "Vertical flip", "Mirrors half of the images top to bottom.")
     crop: int = setting(
         0, AUGMENTATION, "Crop with padding", "Pads by this many pixels, then crops back at a random place.",
-        0, 32, 1, unit=" px")
+        0, 32, 1, unit=" px", zero="off")
     fill: str = setting(
         "nearest", AUGMENTATION, "Fill", "What appears where a transform looks past the image's edge.",
         choices=("nearest", "reflect", "wrap", "constant"))
@@ -150,7 +153,7 @@ class Experiment:
         0, 0.5, 0.01, unit="%")
     blur: float = setting(
         0.0, AUGMENTATION, "Blur", "Softens with a Gaussian whose standard deviation is up to this.",
-        0, 4, 0.1, unit=" px")
+        0, 4, 0.1, unit=" px", zero="off")
     cutout: float = setting(
         0.0, AUGMENTATION, "Cutout", "Blanks a square whose side is this share of the image's.",
         0, 0.8, 0.05, unit="%")
@@ -182,6 +185,11 @@ class Experiment:
     @property
     def augmented(self) -> bool:
         return any(getattr(self, name) for name in TRANSFORMS)
+
+    @property
+    def network(self) -> dict[str, Value]:
+        """The settings that shape the network."""
+        return {each.name: getattr(self, each.name) for each in settings_in(NETWORK)}
 
     @property
     def validation_images(self) -> int:

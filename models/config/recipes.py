@@ -1,6 +1,8 @@
 """Networks from well-known tutorials, as experiments. `benchmarks/recipes.py` measures them."""
 
 from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
 
 from models.config.experiment import MODELS, Experiment
 from models.config.presets import PRESETS
@@ -29,6 +31,7 @@ class Recipe:
     quick: Changes  # the sizes at which a laptop trains it within a minute
     published: str = ""
     stages: dict[str, Changes] = field(default_factory=dict)  # each builds on the ones before
+    own_data: bool = False  # whether it makes sense only on its own data set
 
     def experiment(self, *, dataset: str = "", full_size: bool = False, stage: int = 1) -> Experiment:
         """Stages count from 1. `recipe_sizes.to_fit` cuts the sizes down to the data."""
@@ -100,7 +103,7 @@ RECIPES = {
         _quick(1000, 500, 15),
     ),
     "deep-penalty": Recipe(
-        "Deep, with penalties",
+        "Deep, with L1 and L2",
         "The deep network, with L1 on one convolution, L2 on another, and both on its head.",
         _DEEP.replace(
             layers=_DEEP_LAYERS.format(" l1", " l2", " l1 l2"), l1=5e-4, l2=5e-4, epochs=70, patience=7
@@ -168,7 +171,34 @@ RECIPES = {
         {},
         "95% on training and 68.9% on test images after 10 epochs",
         {"10 epochs": {}, "40 epochs, a tenth held out": {"epochs": 40, "folds": 10}},
+        own_data=True,
     ),
 }
 
 LADDER = tuple(name for name, recipe in RECIPES.items() if recipe.full.dataset == CIFAR)
+
+
+class Chosen(NamedTuple):
+    name: str
+    stage: int
+
+
+def recipe_of(experiment: Experiment) -> Chosen | None:
+    """The recipe whose network this is. Of several that share it, the one with the fewest other changes."""
+    network = experiment.network
+    changes = {
+        chosen: len(experiment.changes_from(each))
+        for chosen, (each, its_network) in _every_stage().items()
+        if its_network == network
+    }
+    return min(changes, key=changes.__getitem__, default=None)
+
+
+@cache
+def _every_stage() -> dict[Chosen, tuple[Experiment, Changes]]:
+    found = {}
+    for name, recipe in RECIPES.items():
+        for stage in range(1, max(1, len(recipe.stages)) + 1):
+            experiment = recipe.experiment(stage=stage)
+            found[Chosen(name, stage)] = experiment, experiment.network
+    return found

@@ -23,6 +23,7 @@ class Setting:
     step: float = 1
     choices: tuple[str, ...] = ()
     unit: str = ""  # "%" shows a fraction as a percentage; anything else follows the number
+    zero: str = ""  # the word for 0, where that is no amount
 
     @property
     def flag(self) -> str:
@@ -56,6 +57,8 @@ class Setting:
             return "on" if value else "off"
         if isinstance(value, str):
             return value or "none"
+        if self.zero and not value:
+            return self.zero
         if self.unit == "%":
             return f"{100 * value:g}%"
         return (f"{value:,}" if isinstance(value, int) else f"{value:g}") + self.unit

@@ -23,7 +23,7 @@ CANNOT_TELL = (
     "Whether the validation set is fair. Examples shared with training, or unlike those you will meet, "
     "give curves that look healthy and are not.",
     "How much of the gap is real. Keras takes the training figures with dropout and augmentation on, and "
-    "adds weight penalties to both losses.",
+    "adds L1 and L2 regularisation to both losses.",
     "How much is luck. This is one run, and an epoch chosen on validation needs a test set to confirm it.",
 )
 

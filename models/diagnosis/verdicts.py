@@ -46,6 +46,11 @@ class Diagnosis:
         return TITLES[self.verdict]
 
     @property
+    def summary(self) -> str:
+        """The explanation's first claim."""
+        return self.explanation.partition(". ")[0].partition(", while ")[0].removesuffix(".") + "."
+
+    @property
     def lessons(self) -> tuple[int, ...]:
         """The numbers of the lessons that apply, the most useful first."""
         return tuple(dict.fromkeys((*_LESSONS[self.verdict], *(note.lesson for note in self.notes))))
@@ -71,7 +76,8 @@ def judge(trend: Trend) -> Diagnosis:
         text = (
             f"Validation loss was lowest at epoch {best:,} ({figure(val.at(best))}) and has risen to "
             f"{figure(val.values[-1])}, while training loss went from {figure(train.at(best))} to "
-            f"{figure(train.at(end))}. The network is learning details that do not carry over to new data."
+            f"{figure(train.at(end), beside=val.values[-1])}. The network is learning details that do not "
+            "carry over to new data."
         )
         return Diagnosis("overfitting", text, Evidence(best, last, "validation loss rises"))
     if trend.falling and not trend.constant_prediction:
@@ -108,7 +114,7 @@ def judge(trend: Trend) -> Diagnosis:
 
 def scores(trend: Trend, epoch: int) -> str:
     if not trend.has_accuracy:
-        return f"training loss is {figure(trend.train.at(epoch))}"
+        return f"training loss is {figure(trend.train.at(epoch), beside=trend.val.end)}"
     train, val = trend.train_accuracy.at(epoch), trend.val_accuracy.at(epoch)
     return f"accuracy is {percent(train)} in training and {percent(val)} in validation"
 

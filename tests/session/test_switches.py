@@ -31,7 +31,7 @@ def presenter():
 
 
 def toggle(page, name):
-    switch = next(each for each in page.toggle if name in each.label)
+    switch = next(each for each in page.toggle if name.lower() in each.label.lower())
     assert not switch.set_value(not switch.value).run().exception
 
 
@@ -75,11 +75,11 @@ def test_after_start_over_each_switch_turns_on_what_was_warmed_up():
 
 def test_marks_whose_switches_are_off_are_named_and_can_be_turned_on():
     page = opened(SMALL | {"layers": "conv 8 5x5 norm, pool, dense 32 dropout"}, switches)
-    assert "marks for dropout and batch norm, which are switched off" in page.markdown[0].value
+    assert "marks for dropout and batch norm, which are switched off" in page.markdown[-1].value
     press(page, "Turn them on")
     experiment = page.session_state["view"].experiment
     assert (experiment.dropout, experiment.batch_norm) == (0.5, True)
-    assert not page.markdown
+    assert "marks for" not in page.markdown[-1].value
 
 
 def test_the_presenter_keeps_the_step_and_its_switches_over_a_reload(monkeypatch):

@@ -1,0 +1,60 @@
+"""The choice of a data set and of a network."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from components.playground.recipe_card import open_recipe, show_card
+from components.session import state
+from components.widgets.controls import bound, dataset_control
+from models.config.experiment import Experiment
+from models.config.recipes import RECIPES, recipe_of
+from models.config.scene import OPENING, moved
+from models.data.split import clamp_sizes
+from models.errors import InputError
+
+_SMALL, _OWN = "Small ConvNet", "Your own network"
+_COMPACT = {"label_visibility": "collapsed"}
+
+
+def show_pickers(experiment: Experiment) -> None:
+    dataset_control(
+        experiment.dataset, _choose_dataset, "dataset", icon=":material/photo_library:", **_COMPACT
+    )
+    recipe = recipe_of(experiment)
+    own = not recipe and experiment.network != OPENING.network
+    bound(
+        st.selectbox,
+        "Network",
+        recipe.name if recipe else _OWN if own else _SMALL,
+        _choose_network,
+        "network",
+        options=[_OWN, _SMALL, *RECIPES] if own else [_SMALL, *RECIPES],
+        format_func=lambda name: RECIPES[name].title if name in RECIPES else name,
+        icon=":material/network_node:",
+        **_COMPACT,
+    )
+    card = st.popover("About", type="tertiary", key="network-card", on_change="rerun")
+    if card.open:
+        with card, st.container(width=380, gap="xsmall"):
+            show_card(experiment, recipe, _OWN if own else _SMALL, _choose_dataset)
+
+
+def _choose_dataset(name: str) -> None:
+    """The network and the switches come along, and so does the baseline that they are set against."""
+    recipe, baseline = recipe_of(state.current_experiment()), state.baseline_experiment()
+    state.move_to(name)
+    if state.current_experiment().dataset != name:
+        return  # the visitor has been told why
+    if recipe and not RECIPES[recipe.name].own_data:
+        open_recipe(*recipe)
+    else:
+        with suppress(InputError):
+            state.pin_baseline(clamp_sizes(moved(baseline, name)))
+
+
+def _choose_network(name: str) -> None:
+    if name in RECIPES:
+        open_recipe(name)
+    elif name == _SMALL:
+        state.open_scene(state.current_experiment().dataset)

@@ -1,0 +1,52 @@
+"""Names for runs, which must tell them apart in a legend."""
+
+from collections.abc import Collection
+
+from models.compare.tables import show_value
+from models.config.experiment import AUGMENTATION, SETTINGS, Experiment, settings_in
+from models.config.presets import preset_of
+from models.config.recipes import RECIPES, recipe_of
+from models.config.scene import OPENING, scene_of
+from models.words import mid_sentence
+
+_LONGEST = 40  # about what a legend shows
+
+
+def suggested_name(experiment: Experiment, others: Collection[Experiment] = ()) -> str:
+    """Such as "Dropout 0.5, batch norm". What the fewest `others` share comes first, and so is never cut."""
+    theirs = [_traits(other) for other in others]
+    traits = sorted(_traits(experiment), key=lambda trait: sum(trait in each for each in theirs))
+    shown = traits[:1]
+    for trait in traits[1:]:
+        if len(", ".join([*shown, trait])) > _LONGEST:
+            break
+        shown.append(trait)
+    name = ", ".join(shown) + (f" and {len(traits) - len(shown)} more" if traits != shown else "")
+    return name[0].upper() + name[1:]
+
+
+def _traits(experiment: Experiment) -> list[str]:
+    """How it differs from its recipe or its opening scene."""
+    traits, start = [], scene_of(experiment.dataset)
+    if chosen := recipe_of(experiment):
+        recipe = RECIPES[chosen.name]
+        start = recipe.experiment(dataset=experiment.dataset, stage=chosen.stage)
+        traits.append(mid_sentence(recipe.title) + (f", stage {chosen.stage}" if recipe.stages else ""))
+    changes = experiment.changes_from(start)
+    transforms = {each.name for each in settings_in(AUGMENTATION)} - {"augment_mode"}
+    if transforms & set(changes) and (preset := preset_of(experiment)):
+        changes = {name: value for name, value in changes.items() if name not in transforms}
+        traits.append(f"{'no' if preset == 'none' else preset} augmentation")
+    for name in sorted(changes, key=lambda name: SETTINGS[name].group != "Remedies"):
+        setting, value = SETTINGS[name], changes[name]
+        label = mid_sentence(setting.label)
+        if name == "train_size":
+            traits.append(f"{value:,} images")
+        elif isinstance(value, bool):
+            traits.append(label if value else f"no {label}")
+        else:
+            traits.append(setting.show(value) if name == "layers" else f"{label} {setting.show(value)}")
+    traits = traits or ["no remedy"]
+    if experiment.dataset != OPENING.dataset:
+        traits.append(str(show_value("dataset", experiment.dataset)))
+    return traits
