@@ -26,14 +26,18 @@ function traysAcross(count) {
 /** The photos' size, and each tray with its label and the cells that its photos may take. */
 function panelGeometry(width, height, photoCount, labelWidths, labelHeight) {
   const count = labelWidths.length
-  const columns = Math.ceil(Math.sqrt(photoCount / count)) // of photos in a tray
-  const rows = Math.ceil(photoCount / count / columns)
-  const traysDown = count === 2 ? 1 : 3 // which leaves room between them
+  const largest = Math.sqrt((FILLED * width * height) / Math.max(photoCount, 12))
+  const held = count === 2 ? 0.8 * photoCount : photoCount / count // either of two may get most of them
+  const fitting = Math.round(width / traysAcross(count) / largest - RIM)
+  const columns = Math.max(1, Math.min(Math.ceil(Math.sqrt(held)), fitting, count === 2 ? 3 : 4)) // of photos in a tray
+  const rows = Math.ceil(held / columns)
+  const between = count > 5 ? 3.3 : 2.4 // rows of photos between the upper and lower trays
+  const photosDown = count === 2 ? rows + RIM : 2 * (rows + RIM) + between
   const side = Math.floor(
     Math.min(
-      Math.sqrt((FILLED * width * height) / Math.max(photoCount, 12)),
+      largest,
       width / traysAcross(count) / (columns + RIM + 0.1),
-      (height - 2 * labelHeight) / traysDown / (rows + RIM),
+      (height - 2 * labelHeight) / photosDown,
     ),
   )
   const half = { x: (side * (columns + RIM)) / 2, y: (side * (rows + RIM)) / 2 }
@@ -49,15 +53,18 @@ function panelGeometry(width, height, photoCount, labelWidths, labelHeight) {
   })
   const mean = (axis) => trays.reduce((sum, tray) => sum + tray[axis], 0) / count
 
-  const isClear = ({ x, y }) =>
-    trays.every(
-      ({ label }) => Math.abs(label.x - x) > (label.width + side) / 2 || Math.abs(label.y - y) > (labelHeight + side) / 2,
-    )
+  const isWithin = (cell, middle, across, down) =>
+    Math.abs(cell.x - middle.x) < across && Math.abs(cell.y - middle.y) < down
+  const coversLabel = (cell) =>
+    trays.some(({ label }) => isWithin(cell, label, (label.width + side) / 2, (labelHeight + side) / 2))
   for (const tray of trays) {
     const xs = steps(tray.x - ((columns - 1) * side) / 2, side, width)
     const ys = steps(tray.y - ((rows - 1) * side) / 2, side, height)
-    const isInside = (x, y) => Math.abs(x - tray.x) < half.x && Math.abs(y - tray.y) < half.y
-    tray.cells = ys.flatMap((y) => xs.map((x) => ({ x, y, inside: isInside(x, y) }))).filter(isClear)
+    const isInAnother = (cell) =>
+      trays.some((other) => other !== tray && isWithin(cell, other, half.x + side / 4, half.y + side / 4))
+    tray.cells = ys
+      .flatMap((y) => xs.map((x) => ({ x, y, inside: isWithin({ x, y }, tray, half.x, half.y) })))
+      .filter((cell) => !coversLabel(cell) && !isInAnother(cell))
   }
   return { side, half, trays, centre: { x: mean("x"), y: mean("y") } }
 }

@@ -41,6 +41,8 @@ def test_photos_stay_in_the_panel_and_hide_no_other_and_sure_ones_reach_their_tr
             side, trays, places = arranged(size, classes, *answers)
             assert (places >= side / 2 - 0.01).all() and (places + side / 2 <= (width + 1, height + 1)).all()
             apart = np.abs(places[:, None] - places).max(2) + side * np.eye(count)
+            in_tray = np.abs(places[:, None] - trays).max(2) < side / 2
+            assert all(tray == answers[0][photo] for photo, tray in np.argwhere(in_tray))
             assert apart.min() > 0.85 * side and side >= 12
         assert np.linalg.norm(places[:, None] - trays, axis=2).argmin(1).tolist() == even[0].tolist()
 
