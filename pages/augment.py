@@ -6,7 +6,7 @@ import streamlit as st
 from components.augment.does_it_help import show_trial
 from components.augment.draws import show_draws, show_risks, show_sweep
 from components.augment.picture_source import choose_picture
-from components.augment.transform_controls import preset_control, studio_experiment, transform_controls
+from components.augment.transform_controls import preset_control, previewed_experiment, transform_controls
 from components.session.address import follow_address
 from components.session.state import open_in_playground
 from components.text import plain, show_error
@@ -25,7 +25,7 @@ choices = follow_address(
     "augment", preset="", picture="", image="", photo="", side="",
     group="", tab="", shuffles="", values="", transform="",
 )  # fmt: skip
-experiment = studio_experiment(choices)
+experiment = previewed_experiment(choices)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Augment", anchor=False)
     if st.button("Open in the playground", icon=":material/tune:"):
@@ -73,7 +73,7 @@ if random_tab.open:
                 on_click="ignore",
             )
             with_values = choices["values"] == "True"
-            bound(st.toggle, "Show values", with_values, choices.setter("values"), "studio-values")
+            bound(st.toggle, "Show values", with_values, choices.setter("values"), "augment-values")
     with about:
         risks = source.risks(experiment)
         show_risks(risks)

@@ -32,7 +32,6 @@ if not (slide := stage.current_slide(place)):
         with room:
             show_invitation(place)
         st.stop()
-    present.title("Present", anchor=False)
     topics, readiness = present.columns([3, 2], gap="large")
     with topics:
         st.markdown("Choose where to start. Step with the arrow keys or a clicker, in a full-screen window.")

@@ -1,4 +1,4 @@
-"""The studio's trial: one experiment, trained with its transforms and without."""
+"""One experiment, trained with its transforms and without."""
 
 import streamlit as st
 
@@ -16,7 +16,7 @@ _MODES = {"fresh": "Fresh in every epoch", "fixed": "One fixed extra copy"}
 
 def show_trial(experiment: Experiment, choices: Choices) -> None:
     train = split(experiment).train
-    runs = Runs("studio", [experiment, experiment.without_augmentation()])
+    runs = Runs("augment", [experiment, experiment.without_augmentation()])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             f"The playground’s network learns from {len(train):,} images of "

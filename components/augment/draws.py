@@ -1,4 +1,4 @@
-"""The studio's views of one picture under the transforms."""
+"""Views of one picture under the transforms."""
 
 import streamlit as st
 from numpy import ndarray

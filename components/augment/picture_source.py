@@ -1,4 +1,4 @@
-"""Choosing the picture that the studio transforms."""
+"""Choosing the picture to transform."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,8 +7,8 @@ import numpy as np
 import streamlit as st
 from PIL import Image
 
-from components.augment.transform_controls import edit
 from components.session.address import Choices
+from components.session.state import move_to
 from components.session.visitor import current_visitor
 from components.widgets.choices import choose_one, choose_row
 from components.widgets.controls import bound, dataset_control
@@ -16,6 +16,7 @@ from models.augment.files import to_array
 from models.augment.label_risks import Risk, label_risks
 from models.augment.samples import CREDITS, LONGEST_SIDE, sample_path
 from models.config.experiment import Experiment
+from models.data.flowers import credit_of
 from models.data.pictures import read_picture
 from models.data.split import Split, split
 
@@ -49,19 +50,23 @@ def choose_picture(experiment: Experiment, choices: Choices) -> Source | None:
             st.selectbox, "Photo", choices, "photo", list(CREDITS), format_func=str.capitalize, width=150
         )
         return _shrunk(read_picture(sample_path(name).read_bytes()), CREDITS[name], choices)
-    upload = uploaded_picture("studio-upload", width=270)
+    upload = uploaded_picture("augment-upload", width=270)
     return _shrunk(*upload, choices) if upload else None
 
 
 def _training_image(experiment: Experiment, choices: Choices) -> Source:
-    def choose(name: str) -> None:
-        edit(choices, dataset=name, classes="")
-
-    dataset_control(experiment.dataset, choose, "studio-dataset", width=190)
+    dataset_control(experiment.dataset, move_to, "augment-dataset", width=190)
     parts = split(experiment)
     row = choose_row("Image", choices, "image", len(parts.train), width=130)
     label = parts.classes[parts.train.true_labels[row]]
-    return Source(parts.train.take(slice(row, row + 1))[0], f"Training image {row + 1}: {label}", parts)
+    about, index = f"Training image {row + 1}: {label}", parts.train.indices[row]
+    if credit := credit_of(experiment.dataset, index):
+        about += f". {credit.text}."
+    picture = parts.train.take(slice(row, row + 1))[0]
+    stored, trained = parts.train.dataset.image_shape[0], picture.shape[0]
+    if stored > trained and _choose_side(choices, (stored, trained), stored) == stored:
+        picture = parts.train.dataset.images[index]
+    return Source(picture, about, parts)
 
 
 def uploaded_picture(key: str, **options: Any) -> tuple[Image.Image, str] | None:
@@ -80,13 +85,17 @@ def uploaded_picture(key: str, **options: Any) -> tuple[Image.Image, str] | None
     return st.session_state.get(key)
 
 
-def _shrunk(photo: Image.Image, about: str, choices: Choices) -> Source:
-    side = choices.one_of("side", (USUAL_SIDE, *PHOTO_SIDES))
+def _choose_side(choices: Choices, sides: tuple[int, ...], usual: int) -> int:
+    side = choices.one_of("side", (usual, *sides))
     bound(
-        st.selectbox, "Shrink to", side, choices.setter("side"), "studio-side",
-        options=PHOTO_SIDES, format_func="{} px".format, width=120,
+        st.selectbox, "Size", side, choices.setter("side"), "augment-side",
+        options=sorted(sides), format_func="{} pixels".format, width=130,
         help="Networks see small pictures. Crop and blur are measured in pixels of this size.",
     )  # fmt: skip
-    photo = photo.copy()
+    return side
+
+
+def _shrunk(photo: Image.Image, about: str, choices: Choices) -> Source:
+    side, photo = _choose_side(choices, PHOTO_SIDES, USUAL_SIDE), photo.copy()
     photo.thumbnail((side, side), Image.Resampling.LANCZOS)
     return Source(to_array(photo), about)

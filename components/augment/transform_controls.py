@@ -1,4 +1,4 @@
-"""The studio's controls. They edit the current experiment, so their values carry to the playground."""
+"""The transforms' controls. They edit the current experiment, so their values carry to the playground."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ from components.widgets.controls import bound, control
 from models.augment.draws import COLOUR_ONLY
 from models.config.experiment import SETTINGS, Experiment
 from models.config.presets import PRESETS, preset_of, with_preset
+from models.config.remedies import REMEDIES
 from models.config.setting import Value
 
 GROUPS = {
@@ -21,33 +22,33 @@ GROUPS = {
 }  # fmt: skip
 
 
-def studio_experiment(choices: Choices) -> Experiment:
-    """With no transform there would be sixteen copies of one picture, so the studio suggests the gentle
-    preset unless None was chosen here. The playground is left alone until something here is changed."""
+def previewed_experiment(choices: Choices) -> Experiment:
+    """With no transform there would be sixteen copies of one picture, so this suggests the data set's usual
+    transforms unless None was chosen here. The playground is left alone until one of them is changed."""
     experiment = current_experiment()
     if experiment.augmented or choices["preset"] == "none":
         return experiment
-    return with_preset(experiment, "gentle")
+    return REMEDIES["augmentation"].turned_on(experiment)
 
 
 def edit(choices: Choices, **changes: Value) -> None:
-    change_experiment(**studio_experiment(choices).changes_from(current_experiment()) | changes)
+    change_experiment(**previewed_experiment(choices).changes_from(current_experiment()) | changes)
     choices["preset"] = "" if current_experiment().augmented else "none"
 
 
 def preset_control(choices: Choices) -> None:
     def choose(name: str | None) -> None:
         if name:
-            now = studio_experiment(choices)
+            now = previewed_experiment(choices)
             edit(choices, **with_preset(now, name).changes_from(now))
 
     options = {"options": list(PRESETS), "format_func": str.capitalize}
-    bound(st.pills, "Preset", preset_of(studio_experiment(choices)), choose, "studio-preset", **options)
+    bound(st.pills, "Preset", preset_of(previewed_experiment(choices)), choose, "augment-preset", **options)
 
 
 def setting_control(choices: Choices, name: str, **options: Any) -> None:
-    value = getattr(studio_experiment(choices), name)
-    control(SETTINGS[name], value, lambda new: edit(choices, **{name: new}), f"studio-{name}", **options)
+    value = getattr(previewed_experiment(choices), name)
+    control(SETTINGS[name], value, lambda new: edit(choices, **{name: new}), f"augment-{name}", **options)
 
 
 def transform_controls(choices: Choices, colour: bool) -> None:

@@ -40,7 +40,7 @@ def show_own_photos(choices: Choices) -> None:
             show_error(error)
 
     with right:
-        with st.card("Your own pictures", icon=":material/add_photo_alternate:", height="content"):
+        with st.card("Bring your photos", icon=":material/add_photo_alternate:", height="content"):
             st.caption(
                 "One sub-folder per class, such as cats and dogs. Folders for train, val and test are kept."
             )

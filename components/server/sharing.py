@@ -69,13 +69,13 @@ def announce() -> None:
 def _invite() -> None:
     links = [join_link(address) for address in guest_addresses()]
     if not links:
-        print("This computer is on no network yet. Once it is, the room page shows the join link.")
+        print("This computer is on no network yet. Once it is, Teach → Room shows the join link.")
         links = [join_link(_url("127.0.0.1"))]
     print(f"Join link for guests: {links[0]}", *(f"  or {link}" for link in links[1:]), sep="\n")
     try:
         segno.make(links[0]).terminal(compact=True, border=2)
     except UnicodeEncodeError:
-        print("The room page shows it as a QR code.")
+        print("Teach → Room shows it as a QR code.")
 
 
 def _url(host: str) -> str:

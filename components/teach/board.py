@@ -17,14 +17,14 @@ TOP = 10
 
 
 def show_table(now: Round, viewer: str, most: int | None = TOP) -> None:
-    """The leaders and the viewer: by validation, or by test once that is unsealed."""
-    standings = sorted(now.standings(), key=lambda each: each.place if now.sealed else each.test_place)
+    """The leaders and the viewer: by validation, or by test once that is revealed."""
+    standings = sorted(now.standings(), key=lambda each: each.place if now.hidden else each.test_place)
     rows = []
     for index, each in enumerate(standings):
         if index < (most or len(standings)) or each.entry.owner == viewer:
             name = f"{plain(each.name)} **(you)**" if each.entry.owner == viewer else plain(each.name)
             row = {"Place": str(each.place), "Name": name, "Validation": f"{each.entry.validation:.0%}"}
-            if now.sealed:
+            if now.hidden:
                 rows.append(row | {"Tries": str(each.tries)})
             else:
                 rows.append(
@@ -38,11 +38,11 @@ def show_table(now: Round, viewer: str, most: int | None = TOP) -> None:
 def show_large_board(now: Round) -> None:
     """For a projector: the leaders, and then a line from each to their place on the test set."""
     standings = now.standings()
-    on_test = standings if now.sealed else sorted(standings, key=lambda each: each.test_place)
+    on_test = standings if now.hidden else sorted(standings, key=lambda each: each.test_place)
     rows = []
     for row, each in enumerate(standings):
         new_row, entry = on_test.index(each), each.entry
-        right = f"{each.tries} {'try' if each.tries == 1 else 'tries'}" if now.sealed else f"{entry.test:.1%}"
+        right = f"{each.tries} {'try' if each.tries == 1 else 'tries'}" if now.hidden else f"{entry.test:.1%}"
         if min(row, new_row) < TOP:
             rows.append(
                 {
@@ -50,16 +50,16 @@ def show_large_board(now: Round) -> None:
                     "new_row": min(new_row, TOP),
                     "left_name": f"{each.place}. {each.name}" if row < TOP else "",
                     "left": f"{entry.validation:.0%}" if row < TOP else "…",
-                    "right_name": each.name if new_row < TOP and not now.sealed else "",
+                    "right_name": each.name if new_row < TOP and not now.hidden else "",
                     "right": right if new_row < TOP else "…",
                     "colour": ORANGE if each.place == 1 else BLUE,
                 }
             )
-    spec = _spec(now.sealed, st.context.theme.type == "dark")
+    spec = _spec(now.hidden, st.context.theme.type == "dark")
     alt_text = (
-        f"The leaders by validation accuracy{'' if now.sealed else ', and their places on the test set'}"
+        f"The leaders by validation accuracy{'' if now.hidden else ', and their places on the test set'}"
     )
-    st.vega_lite_chart(pa.Table.from_pylist(rows), spec, height=470, alt=alt_text)
+    st.container(key="board").vega_lite_chart(pa.Table.from_pylist(rows), spec, height=470, alt=alt_text)
 
 
 def show_test_result(now: Round, *, large: bool) -> None:
@@ -112,14 +112,14 @@ def _moved(standing: Standing) -> str:
 
 
 @cache
-def _spec(sealed: bool, dark: bool) -> dict[str, Any]:
+def _spec(hidden: bool, dark: bool) -> dict[str, Any]:
     def at(share: float, less: int = 0) -> dict[str, str]:
         return {"expr": f"width * {share} - {less}"}
 
     def y(field: str) -> alt.Y:
         return alt.Y(f"{field}:Q", scale=alt.Scale(domain=[TOP + 0.4, -1.5], nice=False), axis=None)
 
-    left, right = (0.62, 0.68) if sealed else (0.44, 0.54)
+    left, right = (0.62, 0.68) if hidden else (0.44, 0.54)
     ink: dict[str, Any] = {"fontSize": 24, "color": "#fafafa" if dark else "#31333f"}
     # Names are marks of their own, so that a long one is shortened and the score beside it is not.
     names = [
@@ -139,7 +139,7 @@ def _spec(sealed: bool, dark: bool) -> dict[str, Any]:
             x=at(left), dx=-10, align="right", text="Validation", fontSize=22, color=GREY
         ).encode(y("row")),
     ]
-    if not sealed:
+    if not hidden:
         lines = (
             alt.Chart()
             .mark_rule(strokeWidth=3.5, strokeCap="round")

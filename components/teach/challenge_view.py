@@ -1,4 +1,4 @@
-"""The challenge as the presenter or a guest sees it, on whichever page."""
+"""The challenge as the presenter or a guest sees it."""
 
 import streamlit as st
 
@@ -17,7 +17,7 @@ from models.words import count
 
 RULES = (
     f"Everyone trains on the same {START.train_size} pictures of clothes. Tune the network to score as high "
-    f"as you can on {START.val_size} validation images. Your best try counts. The test set stays sealed."
+    f"as you can on {START.val_size} validation images. Your best try counts. Test scores stay hidden."
 )
 
 
@@ -25,7 +25,7 @@ def show_challenge() -> None:
     """With its title. It reruns the page when the round changes."""
     visitor = current_visitor()
     heading = st.container(horizontal=True, vertical_alignment="center")
-    heading.title("The challenge", anchor=False)
+    heading.subheader("The challenge", anchor=False)
     if isinstance(_look(), Round):
         attempt(referee.catch_up)
     if not isinstance(now := _look(), Round):
@@ -35,7 +35,7 @@ def show_challenge() -> None:
             with heading:
                 _show_presenter_buttons(now)
         _show_round(now, visitor)
-        if now.sealed:
+        if now.hidden:
             return  # the live leaderboard looks out for changes
     rerun_on_change(lambda: _phase(_look(), visitor), _phase(now, visitor))
 
@@ -53,7 +53,7 @@ def _phase(now: Round | InputError | None, visitor: Visitor) -> tuple[object, ..
         return (str(now),)
     own = visitor.id in now.names, visitor.id in now.removed, now.attempts.get(visitor.id)
     everyone = (now.names, now.removed, len(now.waiting)) if visitor.is_host else ()
-    return now.number, now.sealed, bool(now.entries) if now.sealed else len(now.entries), own, everyone
+    return now.number, now.hidden, bool(now.entries) if now.hidden else len(now.entries), own, everyone
 
 
 def _on_stage(visitor: Visitor) -> bool:
@@ -76,9 +76,9 @@ def _show_round(now: Round, visitor: Visitor) -> None:
     with st.container():
         if visitor.id in now.removed:
             st.warning(REMOVED, icon=":material/person_off:")
-        elif not now.sealed:
+        elif not now.hidden:
             show_problem(now, visitor.id)
-    if now.sealed:
+    if now.hidden:
         own, shared = st.columns([1, 2] if on_stage else 2, gap="large")
         with own:
             say(RULES, on_stage)
@@ -92,15 +92,15 @@ def _show_round(now: Round, visitor: Visitor) -> None:
                 board.show_test_result(now, large=on_stage)
     with shared:
         _show_leaderboard(now, visitor)
-        if not now.sealed:
+        if not now.hidden:
             _show_best_settings(now, visitor)
-    if on_stage and now.entries and not now.sealed:
+    if on_stage and now.entries and not now.hidden:
         with st.expander("The whole leaderboard"):
             board.show_table(now, visitor.id, most=None)
 
 
 def _show_leaderboard(drawn: Round, visitor: Visitor) -> None:
-    @st.fragment(run_every=(1 if visitor.is_host else interval(2)) if drawn.sealed else None)
+    @st.fragment(run_every=(1 if visitor.is_host else interval(2)) if drawn.hidden else None)
     def leaderboard() -> None:
         now = _look()
         if not isinstance(now, Round) or _phase(now, visitor) != _phase(drawn, visitor):
@@ -127,16 +127,16 @@ def _show_best_settings(now: Round, visitor: Visitor) -> None:
 
 
 def _show_presenter_buttons(now: Round) -> None:
-    if now.sealed:
+    if now.hidden:
         with st.popover(
-            "Unseal the test set", type="primary", icon=":material/lock_open:", disabled=not now.entries
+            "Reveal the test scores", type="primary", icon=":material/visibility:", disabled=not now.entries
         ):
             unfinished = (
                 f" {count(len(now.waiting), 'unfinished run')} will not count." if now.waiting else ""
             )
             st.markdown(f"This ends the round: nobody can enter afterwards.{unfinished}")
-            unseal = challenge.unseal, now.number
-            st.button("Unseal", f"unseal-{now.number}", type="primary", on_click=attempt, args=unseal)
+            reveal = challenge.reveal, now.number
+            st.button("Reveal", f"reveal-{now.number}", type="primary", on_click=attempt, args=reveal)
     with st.popover("New round", icon=":material/restart_alt:", key=f"new-round-{now.number}"):
         st.markdown("This draws new images and deletes the leaderboard.")
         command = challenge.start_round, now.number

@@ -38,7 +38,7 @@ def letter(option: int) -> str:
 
 
 def cast_vote(audience: int, lesson: Lesson, option: int) -> None:
-    """Votes count only while the presenter shows the question, so none comes after the reveal."""
+    """Votes count only while the presenter shows the question, so none comes after the answer."""
     if _is_open(lesson):
         attempt(votes.cast, audience, lesson.number, current_visitor().id, option)
     else:

@@ -1,4 +1,4 @@
-"""The sample photos that come with the studio."""
+"""The sample photos that Augment offers."""
 
 from pathlib import Path
 

@@ -35,7 +35,7 @@ class Entry:
     owner: str
     choices: dict[str, Any]
     validation: float
-    test: float = float("nan")  # until the round is unsealed
+    test: float = float("nan")  # until the test scores are revealed
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Round:
     # The seed draws the images and the weights. It stays secret, so no other page can repeat an entry and
     # show its test score.
     seed: int
-    sealed: bool
+    hidden: bool  # the test scores are, and so the round takes entries
     names: dict[str, str]
     entries: list[Entry]
     attempts: dict[str, Attempt] = field(default_factory=dict)
@@ -123,7 +123,7 @@ class Round:
         return [each for each in self.entries if each.test >= best - COMPARABLE]
 
     def drop(self, chosen: list[Entry]) -> Drop:
-        """The mean over these entries, once the round is unsealed."""
+        """The mean over these entries, once the test scores are revealed."""
         sets = fmean(each.validation - each.test for each in self.comparable())
         return Drop(fmean(each.validation for each in chosen), fmean(each.test for each in chosen), sets)
 
@@ -150,12 +150,12 @@ def current() -> Round | None:
 
 
 def is_open() -> bool:
-    """Whether a round takes entries. Why none can be read is for the challenge's own page to say."""
+    """Whether a round takes entries. Why none can be read is for the challenge's own view to say."""
     try:
         now = current()
     except InputError:
         return False
-    return bool(now and now.sealed)
+    return bool(now and now.hidden)
 
 
 def seals(experiment: Experiment) -> bool:
@@ -176,13 +176,13 @@ def start_round(after: int) -> None:
             saved.setdefault("names", {})
 
 
-def unseal(round_number: int) -> None:
+def reveal(round_number: int) -> None:
     with _CHALLENGE.edit() as saved:
         if saved.get("number") != round_number or not saved["sealed"]:
             return
         if not saved["entries"]:
-            raise InputError("There is nothing to unseal until somebody has entered.")
-        _turn_away(saved, "The test set was unsealed before your last run finished, so it was not entered.")
+            raise InputError("There is nothing to reveal until somebody has entered.")
+        _turn_away(saved, "The test scores were revealed before your run finished, so it was not entered.")
         saved["sealed"] = False
 
 
@@ -221,7 +221,7 @@ def submit(round_number: int, owner: str, number: int, choices: dict[str, Any]) 
     """Ask for these choices to be trained and entered. A player waits for one run at a time."""
     with _CHALLENGE.edit() as saved:
         now = _round(saved) if saved else None
-        if not now or now.number != round_number or not now.sealed:
+        if not now or now.number != round_number or not now.hidden:
             raise InputError("That round has ended, so these settings were not entered.")
         if owner not in now.names:
             raise InputError(REMOVED)

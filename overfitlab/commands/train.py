@@ -22,7 +22,7 @@ _ROWS = 12
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--test", action="store_true", help="Unseal the test score.")
+    parser.add_argument("--test", action="store_true", help="Reveal the test score.")
     parser.add_argument("--no-cache", action="store_true", help="Train even if this run is cached.")
     parser.add_argument("--json", action="store_true", help="Print one JSON object.")
     add_experiment_flags(parser)

@@ -118,7 +118,7 @@ def test_long_names_give_way_to_the_scores_on_the_projector_and_on_a_phone(share
     challenge.start_round(before.number if (before := challenge.current()) else 0)
     enter("W " * 9 + "WW", 0.81, 0.725)
     enter("\N{FULLWIDTH LATIN CAPITAL LETTER M}" * 20, 0.79, 0.743)
-    challenge.unseal(challenge.current().number)
+    challenge.reveal(challenge.current().number)
     for cookie, width in zip(cookies(shared), (1280, 390), strict=False):
         page = new_page("about:blank", viewport={"width": width, "height": 720})
         name, _, value = cookie.partition("=")

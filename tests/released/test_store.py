@@ -75,8 +75,8 @@ def test_the_room_has_its_code_guests_and_votes():
 
 
 def test_the_challenge_has_its_entries_and_their_sealed_scores():
-    assert (challenge.current().sealed, challenge.current().seed) == (True, 1120970262)
-    challenge.unseal(1)
+    assert (challenge.current().hidden, challenge.current().seed) == (True, 1120970262)
+    challenge.reveal(1)
     assert [
         (each.name, each.tries, each.entry.validation, each.entry.test, each.entry.choices["learning_rate"])
         for each in challenge.current().standings()

@@ -41,7 +41,7 @@ def test_validation_picks_each_players_entry_and_the_test_set_reorders_them():
     enter("a", 0.85, 0.74, dropout=0.5)
     enter("b", 0.82, 0.78)
     assert all(math.isnan(each.test) for each in challenge.current().entries)
-    challenge.unseal(1)
+    challenge.reveal(1)
     now = challenge.current()
     rows = [(each.name, each.tries, each.entry.test, each.place, each.test_place) for each in now.standings()]
     assert rows == [("A", 2, 0.74, 1, 2), ("B", 1, 0.78, 2, 1)]
@@ -63,7 +63,7 @@ def test_overfitting_is_told_apart_from_an_easier_validation_set(easier):
 
 @pytest.mark.parametrize(
     ("meanwhile", "reason"),
-    [(lambda: challenge.unseal(1), "was unsealed"), (lambda: challenge.start_round(1), "new round began")],
+    [(lambda: challenge.reveal(1), "were revealed"), (lambda: challenge.start_round(1), "new round began")],
 )
 def test_a_run_that_outlasts_its_round_is_not_entered_and_its_player_is_told(meanwhile, reason):
     enter("a", 0.8, 0.7, width=8)
@@ -97,7 +97,7 @@ def test_a_repeated_or_late_command_changes_nothing():
         lambda: challenge.settle("a", 1, dataclasses.replace(run, state="stopped")),
         lambda: challenge.submit(1, "a", 2, PLAIN),
         lambda: challenge.settle("a", 2, run),
-        lambda: challenge.unseal(1),
+        lambda: challenge.reveal(1),
         lambda: challenge.start_round(1),
         lambda: enter("a", 0.8, 0.7),
     ):

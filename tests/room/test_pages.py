@@ -75,20 +75,20 @@ def test_an_entry_needs_no_page_and_its_settings_come_back(trainer):
     page = opened("a")
     assert "83%" in page.success[0].value and slider(page, "Epochs").value == 40
 
-    press(opened(HOST), "Unseal")
+    press(opened(HOST), "Reveal")
     words = " ".join(each.value for kind in ("markdown", "caption") for each in opened("b").get(kind))
     assert "**Ada** won on validation with" in words and "epochs **40**" in words and "1 entries" not in words
 
 
-def test_a_restarted_server_trains_what_waits_and_unsealing_stops_it(trainer):
+def test_a_restarted_server_trains_what_waits_and_revealing_stops_it(trainer):
     challenge.start_round(0)
     enter("a", 0.8, 0.7)
     submit("b", PLAIN)
     host = opened(HOST)
     assert trainer.submit.call_count == 1 and any("1 unfinished run" in each.value for each in host.markdown)
-    press(host, "Unseal")
+    press(host, "Reveal")
     trainer.stop.assert_called_once_with(trainer.submit.return_value)
-    assert "unsealed before your last run finished" in opened("b").warning[0].value
+    assert "revealed before your run finished" in opened("b").warning[0].value
 
 
 def test_a_removed_guest_is_told_and_has_no_form():

@@ -81,7 +81,7 @@ def test_a_changed_byte_is_harmless_or_reported_and_the_presenter_can_go_on():
             reported += 1
             challenge.start_round(0)
             votes.clear(0)
-            assert challenge.current().sealed and votes.current().of(1, "a") in (None, 1)
+            assert challenge.current().hidden and votes.current().of(1, "a") in (None, 1)
     assert reported > 20
 
 
