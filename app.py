@@ -1,8 +1,6 @@
 """Navigation and start-up."""
 
-from functools import partial
 from pathlib import Path
-from typing import Literal
 
 import pandas  # noqa: F401  Altair fails if it meets pandas half-imported by another visitor's first page.
 import streamlit as st
@@ -10,13 +8,21 @@ from starlette.middleware import Middleware
 
 from components.server.gate import Gate
 from components.server.services import lifespan
-from components.session.address import redirect
+from components.session.address import imply
 from components.session.visitor import current_visitor
 from components.teach import stage
 
 ROOT = Path(__file__).parent
 
-# Each leads to a place, with its own query and these choices. Most were pages of the first release.
+PLACES = {
+    "playground": ("Playground", "tune"),
+    "learn": ("Course", "school"),
+    "augment": ("Augment", "flip"),
+    "fix": ("Fix my model", "troubleshoot"),
+    "compare": ("Compare", "stacked_line_chart"),
+    "teach": ("Teach", "co_present"),
+}
+# People have these in their links and talks. Each opens a place, with some of its choices made.
 OTHER_ADDRESSES: dict[str, tuple[str, dict[str, str]]] = {
     "inside": ("playground", {"tab": "inside"}),
     "export": ("playground", {"tab": "export"}),
@@ -26,18 +32,27 @@ OTHER_ADDRESSES: dict[str, tuple[str, dict[str, str]]] = {
     "explain": ("fix", {"tab": "Your curves"}),
     "sweep": ("compare", {"what": "sweep"}),
     "remedies": ("compare", {"what": "remedies"}),
-    "teach": ("teach", {}),
-    "present": ("teach", {}),
+    "present": ("teach", {"tab": "Present"}),
     "room": ("teach", {"tab": "Room"}),
     "challenge": ("teach", {"tab": "Challenge"}),
 }
 
 
-def page(
-    name: str, title: str, icon: str, path: str | None = None, shown: Literal["visible", "hidden"] = "visible"
-) -> st.Page:
-    script = ROOT / f"pages/{name}.py"
-    return st.Page(script, title=title, icon=f":material/{icon}:", url_path=path, visibility=shown)
+def page(path: str, is_host: bool) -> st.Page:
+    """The menu has the six places. A guest's has the room where the host's has Teach."""
+    place = OTHER_ADDRESSES[path][0] if path in OTHER_ADDRESSES else path
+    (title, icon), listed_at = PLACES[place], place
+    if place == "teach" and not is_host:
+        title, icon, listed_at = "Room", "groups", "room"
+    if (ROOT / f"pages/{path}.py").exists():
+        place = path
+    return st.Page(
+        ROOT / f"pages/{place}.py",
+        title=title,
+        icon=f":material/{icon}:",
+        url_path=path,
+        visibility="visible" if path == listed_at else "hidden",
+    )
 
 
 def main() -> None:
@@ -48,28 +63,10 @@ def main() -> None:
     st.html(ROOT / "components/assets/toolbars.css")
     st.html(ROOT / "components/assets/rejoin.html", unsafe_allow_javascript=True)
     is_host = current_visitor().is_host
-    places = {
-        "playground": page("playground", "Playground", "tune"),
-        "learn": page("learn", "Course", "school"),
-        "augment": page("augment", "Augment", "flip"),
-        "fix": page("fix", "Fix my model", "troubleshoot"),
-        "compare": page("compare", "Compare", "stacked_line_chart"),
-        "teach": page("teach", "Teach", "co_present") if is_host else page("teach", "Room", "groups", "room"),
-    }
-    # Slides keep the address that people have put in their talks.
-    slides = [page("teach", "Teach", "co_present", "present", "hidden")] if is_host else []
-    taken = {each.url_path for each in (*places.values(), *slides)}
-    redirects = [
-        st.Page(
-            ROOT / f"pages/{path}.py" if (ROOT / f"pages/{path}.py").exists() and path != "teach" else
-            partial(redirect, places[place], query),
-            title=places[place].title, url_path=path, visibility="hidden",
-        )
-        for path, (place, query) in OTHER_ADDRESSES.items()
-        if path not in taken
-    ]  # fmt: skip
-    chosen = st.navigation([*places.values(), *slides, *redirects], position="top")
-    if chosen.url_path not in ("teach", "present"):
+    chosen = st.navigation([page(path, is_host) for path in (*PLACES, *OTHER_ADDRESSES)], position="top")
+    place, choices = OTHER_ADDRESSES.get(chosen.url_path, (chosen.url_path, {}))
+    imply(choices)
+    if place != "teach":
         stage.clear()
     chosen.run()
 

@@ -27,13 +27,14 @@ choices = follow_address(
 )  # fmt: skip
 experiment = previewed_experiment(choices)
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Augment", anchor=False)
+    st.title("Augment", anchor=False, width="content")
+    preset_control(choices)
+    st.space("stretch")
     if st.button("Open in the playground", icon=":material/tune:"):
         open_in_playground(experiment, experiment.without_augmentation())
 source = None
 try:
     with st.container(horizontal=True):
-        preset_control(choices)
         source = choose_picture(experiment, choices)
     if not source:
         st.info("Upload a picture to see it transformed. It is kept in memory only, for this visit.")

@@ -42,7 +42,7 @@ def preset_control(choices: Choices) -> None:
             now = previewed_experiment(choices)
             edit(choices, **with_preset(now, name).changes_from(now))
 
-    options = {"options": list(PRESETS), "format_func": str.capitalize}
+    options = {"options": list(PRESETS), "format_func": str.capitalize, "label_visibility": "collapsed"}
     bound(st.pills, "Preset", preset_of(previewed_experiment(choices)), choose, "augment-preset", **options)
 
 

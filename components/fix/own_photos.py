@@ -23,9 +23,25 @@ def show_own_photos(choices: Choices) -> None:
     owner = current_visitor().id
     titles = catalog.available(owner)
     name = choices["show"] if choices["show"] in titles else current_experiment().dataset
-    left, right = st.columns([2, 1], gap="large")
-
+    left, right = st.columns([1, 2], gap="large")
     with left:
+        with st.card("Bring your photos", icon=":material/add_photo_alternate:", height="content"):
+            st.caption(
+                "One sub-folder per class, such as cats and dogs. Folders for train, val and test are kept."
+            )
+            if imported := import_form():
+                choose(imported)
+                st.rerun()
+        if missing := [each for each in PUBLIC if each not in titles]:
+            with st.expander("Full data sets", icon=":material/cloud_download:"):
+                for each in missing:
+                    with st.container(gap="xxsmall"):
+                        if offer_download(each, on_ready=choose):  # it arrived while the page was drawn
+                            choose(each)
+                            st.rerun()
+                        st.caption(PUBLIC[each].about)
+
+    with right:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             dataset_control(name, choose, "data-set", width=280)
             train = st.button("Train on this in the playground", icon=":material/play_arrow:", type="primary")
@@ -38,23 +54,6 @@ def show_own_photos(choices: Choices) -> None:
             _show_dataset(name)
         except InputError as error:
             show_error(error)
-
-    with right:
-        with st.card("Bring your photos", icon=":material/add_photo_alternate:", height="content"):
-            st.caption(
-                "One sub-folder per class, such as cats and dogs. Folders for train, val and test are kept."
-            )
-            if imported := import_form():
-                choose(imported)
-                st.rerun()
-        if missing := [each for each in PUBLIC if each not in titles]:
-            with st.card("Full data sets", icon=":material/cloud_download:", height="content"):
-                for each in missing:
-                    with st.container(gap="xxsmall"):
-                        if offer_download(each, on_ready=choose):  # it arrived while the page was drawn
-                            choose(each)
-                            st.rerun()
-                        st.caption(PUBLIC[each].about)
 
 
 @st.dialog("Remove this collection?")

@@ -58,12 +58,13 @@ def follow_address(
     choices: Choices = st.session_state.setdefault(f"{page}-choices", Choices(defaults))
     query = st.query_params.to_dict()
     # A link comes with the first visit, or with Back and Forward. A click may carry an outdated address.
-    arrived = st.session_state.pop("redirected", False) or choices.written is None or is_history_navigation()
+    arrived = choices.written is None or is_history_navigation()
     if arrived or (linked_by and query.get(linked_by, "") != choices[linked_by]):
         try:
             if with_view:
                 _open({name: text for name, text in query.items() if name not in defaults})
-            choices.update({name: query.get(name, default) for name, default in defaults.items()})
+            linked = defaults | st.session_state.get("implied-choices", {}) | query
+            choices.update({name: linked[name] for name in defaults})
         except InputError as error:
             st.session_state.notice = state.current_experiment(), f"That link could not be opened. {error}"
 
@@ -78,10 +79,9 @@ def follow_address(
     return choices
 
 
-def redirect(page: st.Page, choices: dict[str, str]) -> None:
-    """Go on to a page as if a link led there, with this address's query and these choices."""
-    st.session_state.redirected = True
-    st.switch_page(page, query_params=st.query_params.to_dict() | choices)
+def imply(choices: dict[str, str]) -> None:
+    """Name the choices that the address's path stands for. Its query may override them."""
+    st.session_state["implied-choices"] = choices
 
 
 def _open(query: dict[str, str]) -> None:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import streamlit as st
 
 from components.charts.chart import spec_of
-from components.charts.curve_specs import BLUE, GREY, ORANGE
+from components.charts.curve_specs import BLUE, ORANGE
 from components.course.views import say
 from components.text import plain
 from models.room.challenge import COMPARABLE, Drop, Round, Standing
@@ -59,7 +59,7 @@ def show_large_board(now: Round) -> None:
     alt_text = (
         f"The leaders by validation accuracy{'' if now.hidden else ', and their places on the test set'}"
     )
-    st.container(key="board").vega_lite_chart(pa.Table.from_pylist(rows), spec, height=470, alt=alt_text)
+    st.container(key="board").vega_lite_chart(pa.Table.from_pylist(rows), spec, height=410, alt=alt_text)
 
 
 def show_test_result(now: Round, *, large: bool) -> None:
@@ -135,9 +135,7 @@ def _spec(hidden: bool, dark: bool) -> dict[str, Any]:
         *names,
         alt.Chart().mark_text(x=at(left), dx=-10, align="right", **ink).encode(y("row"), text="left:N"),
         alt.Chart().mark_text(x=at(right), dx=10, align="left", **ink).encode(y("new_row"), text="right:N"),
-        heading.mark_text(
-            x=at(left), dx=-10, align="right", text="Validation", fontSize=22, color=GREY
-        ).encode(y("row")),
+        heading.mark_text(x=at(left), dx=-10, align="right", text="Validation", **ink).encode(y("row")),
     ]
     if not hidden:
         lines = (
@@ -147,8 +145,6 @@ def _spec(hidden: bool, dark: bool) -> dict[str, Any]:
         )
         layers += [
             lines.encode(y("row"), alt.Y2("new_row:Q"), alt.Color("colour:N", scale=None)),
-            heading.mark_text(x=at(right), dx=10, align="left", text="Test", fontSize=22, color=GREY).encode(
-                y("row")
-            ),
+            heading.mark_text(x=at(right), dx=10, align="left", text="Test", **ink).encode(y("row")),
         ]
     return spec_of(*layers)

@@ -10,6 +10,7 @@ from components.teach.entering import settings_in_words, show_entry_form, show_p
 from components.teach.presence import attempt, interval, rerun_on_change
 from components.text import plain, show_error
 from models.errors import InputError
+from models.home import HOST
 from models.room import challenge
 from models.room.challenge import NOT_STARTED, REMOVED, START, Round
 from models.room.store import Damaged
@@ -94,9 +95,6 @@ def _show_round(now: Round, visitor: Visitor) -> None:
         _show_leaderboard(now, visitor)
         if not now.hidden:
             _show_best_settings(now, visitor)
-    if on_stage and now.entries and not now.hidden:
-        with st.expander("The whole leaderboard"):
-            board.show_table(now, visitor.id, most=None)
 
 
 def _show_leaderboard(drawn: Round, visitor: Visitor) -> None:
@@ -137,6 +135,9 @@ def _show_presenter_buttons(now: Round) -> None:
             st.markdown(f"This ends the round: nobody can enter afterwards.{unfinished}")
             reveal = challenge.reveal, now.number
             st.button("Reveal", f"reveal-{now.number}", type="primary", on_click=attempt, args=reveal)
+    elif is_shared() and now.entries:
+        with st.popover("The whole leaderboard", icon=":material/leaderboard:"):
+            board.show_table(now, HOST, most=None)
     with st.popover("New round", icon=":material/restart_alt:", key=f"new-round-{now.number}"):
         st.markdown("This draws new images and deletes the leaderboard.")
         command = challenge.start_round, now.number

@@ -1,10 +1,9 @@
-"""The studio's choices. A reload is a new session at the same address."""
+"""Augment's choices. A reload is a new session at the same address."""
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from models.data.importing import import_path
-from tests.drawn import pictures_in, written
+from models.config.scene import OPENING
 from tests.server import ROOT
 
 
@@ -26,7 +25,7 @@ def preset(page):
 @pytest.mark.parametrize("name", ["none", "classic"])
 def test_a_preset_survives_a_reload(name):
     page = opened({})
-    assert preset(page).value == preset(opened(page.query_params)).value == "gentle"
+    assert preset(page).value == preset(opened(page.query_params)).value == "photos"
     assert not page.session_state["view"].experiment.augmented  # only suggested, so far
     preset(page).set_value(name).run()
     assert preset(opened(page.query_params)).value == name
@@ -45,7 +44,7 @@ def test_a_reload_shows_the_same_draws_of_the_same_photo():
     page = opened({})
     widget(page, "button_group", "Picture").set_value("Photo").run()
     widget(page, "selectbox", "Photo").set_value("rocket").run()
-    widget(page, "selectbox", "Shrink to").set_value(64).run()
+    widget(page, "selectbox", "Size").set_value(64).run()
     widget(page, "toggle", "Show values").set_value(True).run()
     before = shown(page)
     widget(page, "button", "Shuffle").click().run()
@@ -59,12 +58,10 @@ def test_choices_that_are_not_on_offer_give_way_to_the_usual_ones():
     assert len(page.image) == 17
 
 
-def test_sizes_that_shrank_for_a_small_collection_come_back(tmp_path):
-    small = import_path(str(written(pictures_in("cat", "dog", count=5), tmp_path / "pets")))
-    page = opened({"v": "1", "dataset": "digits", "train_size": "100", "val_size": "200"})
-    sizes = []
-    for name in (small.name, "digits"):
-        widget(page, "selectbox", "Data set").set_value(name).run()
-        experiment = page.session_state["view"].experiment
-        sizes.append((experiment.train_size, experiment.val_size))
-    assert sizes == [(6, 2), (100, 200)]
+def test_it_opens_on_a_credited_flower_and_another_data_set_gets_its_own_size_and_transforms():
+    page = opened({})
+    assert "CC BY" in page.caption[0].value and page.image[0].captions == ["Original, 128×128"]
+    widget(page, "selectbox", "Size").set_value(OPENING.resolution).run()
+    assert page.image[0].captions == ["Original, 32×32"]
+    widget(page, "selectbox", "Data set").set_value("digits").run()
+    assert page.image[0].captions == ["Original, 28×28"] and preset(page).value == "gentle"
