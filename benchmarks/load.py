@@ -32,7 +32,7 @@ from benchmarks.browser import wait_until_idle
 from benchmarks.phone import Phone
 from models.config.experiment import Experiment
 from models.config.links import View, to_query
-from models.config.scene import OPENING, SWITCHES, with_switches
+from models.config.scene import SWITCHES, scene_of, with_switches
 from models.lessons.course import LESSONS
 from models.lessons.parts import Lesson
 from models.room import votes
@@ -55,7 +55,7 @@ TARGETS = {
 }
 FLIPPED = ("Dropout", "Regularisation", "Batch norm", "Augmentation")
 FINISHED = "Trained on|Cached"
-LONG = OPENING.replace(dataset="fashion", train_size=8000, epochs=100)  # as much as a guest may ask for
+LONG = scene_of("fashion").replace(train_size=8000, epochs=100)  # as much as a guest may ask for
 Times = dict[str, list[float]]
 
 

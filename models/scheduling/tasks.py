@@ -14,6 +14,7 @@ import numpy as np
 
 from models.config.experiment import Experiment
 from models.data.dataset import Dataset
+from models.data.photos import Photos
 from models.network.layers import Layer
 from models.plan import plan
 from models.results import Details, Explanation, Run
@@ -87,7 +88,7 @@ def train(
 
 
 def precompile(dataset: Dataset, experiments: Sequence[Experiment]) -> None:
-    """Compile what these experiments need, whenever the host has no run on this worker."""
+    """Compile and decode what these experiments need at any seed, whenever the host has no run here."""
     from models.training.trainer import Training
 
     token = uuid.uuid4().hex
@@ -96,6 +97,10 @@ def precompile(dataset: Dataset, experiments: Sequence[Experiment]) -> None:
             wait_for_turn(token)
             one_epoch = plan(experiment.replace(epochs=1), dataset)
             list(Training(one_epoch, lambda: wait_for_turn(token)).epochs())
+        if isinstance(dataset.images, Photos):
+            for rows in np.array_split(np.arange(len(dataset.images)), 100):
+                wait_for_turn(token)
+                dataset.take(rows, experiments[0].resolution)
 
 
 def activations(
