@@ -1,4 +1,4 @@
-"""Measure the opening scene and its five switches over five seeds."""
+"""Measure the opening scene and its five switches over seeds. They were chosen on seeds 100 to 102."""
 
 import argparse
 
@@ -10,24 +10,26 @@ from models.scheduling.runner import Runner
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=0, help="The first of the five.")
-    first = parser.parse_args().seed
+    parser.add_argument("--seed", type=int, default=0, help="The first one.")
+    parser.add_argument("--seeds", type=int, default=5, help="How many.")
+    arguments = parser.parse_args()
+    seeds = range(arguments.seed, arguments.seed + arguments.seeds)
     experiments = {"Opening": OPENING} | {name: with_switches(name) for name in SWITCHES}
     with Runner() as runner:
-        runs = runner.run_all([e.replace(seed=first + i) for e in experiments.values() for i in range(5)])
-    loss, accuracy = (
+        runs = runner.run_all([each.replace(seed=seed) for each in experiments.values() for seed in seeds])
+    losses, accuracies, trained = (
         np.array([[getattr(epoch, name) for epoch in run.history] for run in runs]).reshape(
-            len(experiments), 5, -1
+            len(experiments), len(seeds), -1
         )
-        for name in ("val_loss", "val_accuracy")
+        for name in ("val_loss", "val_accuracy", "train_accuracy")
     )
-    for name, own_loss, own_accuracy in zip(experiments, loss, accuracy, strict=True):
-        rise, gain = own_loss[:, -1] / own_loss.min(axis=1) - 1, 100 * (own_accuracy - accuracy[0])[:, -1]
+    for name, loss, accuracy, training in zip(experiments, losses, accuracies, trained, strict=True):
+        gain = 100 * (accuracy - accuracies[0])[:, -1]
         print(
-            f"{name:15} accuracy {own_accuracy[:, -1].mean():.1%}, {gain.mean():+.1f} points "
-            f"({gain.min():+.1f} to {gain.max():+.1f}); last loss {own_loss[:, -1].mean():.2f}, "
-            f"{rise.mean():.0%} above its lowest ({rise.min():.0%} to {rise.max():.0%}); "
-            f"mean distance from the opening's loss curve {np.abs(own_loss - loss[0]).mean():.2f}"
+            f"{name:17} training {training[:, -1].mean():.1%}, validation {accuracy[:, -1].mean():.1%}, "
+            f"{gain.mean():+.1f} points ({gain.min():+.1f} to {gain.max():+.1f}); validation loss "
+            f"{loss.min(axis=1).mean():.2f} at epoch {loss.argmin(axis=1).mean() + 1:.0f}, "
+            f"{loss[:, -1].mean():.2f} at the end ({loss[:, -1].min():.2f} to {loss[:, -1].max():.2f})"
         )
 
 

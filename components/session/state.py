@@ -9,7 +9,7 @@ from components.session.visitor import current_visitor
 from components.text import toast_error
 from models.config.experiment import Experiment
 from models.config.links import View
-from models.config.scene import OPENING, moved, natural_baseline, scene_of
+from models.config.scene import OPENING, is_variant, moved, natural_baseline, scene_of
 from models.config.setting import Value
 from models.data import catalog
 from models.data.split import clamp_sizes
@@ -65,21 +65,23 @@ def move_to(dataset: str) -> None:
     """Take the network and the remedies to a data set, without the choices made for the last one."""
     now = current_experiment()
     if dataset != now.dataset:
-        there = moved(now, dataset)
-        change_experiment(
-            **there.changes_from(now) | {"train_size": there.train_size, "val_size": there.val_size}
-        )
+        _start_at(moved(now, dataset))
 
 
 def open_scene(dataset: str) -> None:
-    """Start over on a data set's own scene, which is also the baseline."""
-    scene = scene_of(dataset)
+    """Start over on a data set's own scene."""
+    _start_at(scene_of(dataset))
+
+
+def _start_at(asked: Experiment) -> None:
+    """At sizes that fit the data, and with its scene as the baseline if only the switches differ from it."""
     try:
-        fitted = clamp_sizes(scene)
+        experiment, scene = clamp_sizes(asked), clamp_sizes(scene_of(asked.dataset))
     except InputError as error:
         toast_error(error)
-    else:
-        open_view(View(fitted, fitted, scene.changes_from(fitted)))
+        return
+    baseline = scene if is_variant(experiment, scene) else experiment
+    open_view(View(experiment, baseline, asked.changes_from(experiment)))
 
 
 def try_next(experiment: Experiment) -> None:

@@ -71,12 +71,17 @@ def precompiled() -> list[Experiment]:
     return [with_switches(*names) for names in [*sets, ("More data",)]]
 
 
+def is_variant(experiment: Experiment, scene: Experiment) -> bool:
+    """Whether the two differ in nothing but the five switches."""
+    return set(experiment.changes_from(scene)) <= _UP_FRONT
+
+
 def natural_baseline(experiment: Experiment) -> Experiment:
     """What to compare with until somebody pins a run: these two scenes for their variants, else itself.
 
     Links leave this baseline out, so adding or changing a scene here would change what they show.
     """
     for scene in (OPENING, DIGITS):
-        if set(experiment.changes_from(scene)) <= _UP_FRONT:
+        if is_variant(experiment, scene):
             return scene
     return experiment

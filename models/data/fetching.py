@@ -33,7 +33,7 @@ def fetch(name: str, progress: Progress = lambda done, total: None, *, download:
             copies = [_keras_copy(each) for each in public.downloads] if not target.exists() else []
             if not download and not all(copies):
                 raise InputError(
-                    f"{public.title} is not on this computer yet. Download it on the Data sets page, "
+                    f"{public.title} is not on this computer yet. Download it under Fix my model, "
                     f"or run: overfitlab fetch {name}"
                 )
             target.parent.mkdir(parents=True, exist_ok=True)

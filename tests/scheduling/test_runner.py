@@ -4,6 +4,8 @@ import os
 import time
 import urllib.error
 import urllib.request
+from operator import attrgetter
+from unittest.mock import Mock
 
 import dask
 import psutil
@@ -15,16 +17,19 @@ from components.server import quotas, services
 from components.session import runs
 from models import home as store
 from models.config.experiment import Experiment
+from models.data import catalog
+from models.data.importing import import_path
 from models.errors import InputError
 from models.scheduling.jobs import Job, Priority, Watch, round_robin
 from models.scheduling.runner import Runner
+from tests.drawn import pictures_in, written
 from tests.server import wait_until
 
 QUICK = Experiment(
     dataset="digits", train_size=100, val_size=100, epochs=5, width=4, dropout=0.3, rotation=10
 )
 ENDLESS = QUICK.replace(epochs=2000, copies=10)
-MEDIUM = QUICK.replace(epochs=300)
+MEDIUM = QUICK.replace(epochs=150)
 
 
 @pytest.fixture(scope="module")
@@ -56,15 +61,32 @@ def worker_process(runner, address):
     return psutil.Process(runner.pool.cluster.run(address, os.getpid))
 
 
-def test_a_run_streams_its_epochs_and_is_then_cached(runner):
+def test_a_run_streams_its_epochs_outlasts_a_suspended_worker_and_is_then_cached(runner):
+    processes = {each: worker_process(runner, each) for each in runner.pool.ready}
     _, job = start(runner, MEDIUM)
     early = wait_until(lambda: job.run.history)
+    process = processes[job.worker]
+    process.suspend()
+    time.sleep(3)
+    assert job.run.state == "running"
+    process.resume()
     run = result(job)
-    assert len(early) < len(run.history) == 300
+    assert (run.state, job.failures) == ("finished", 0)
+    assert len(early) < len(run.history) == MEDIUM.epochs
     assert run.history[: len(early)] == early
     again = start(runner, MEDIUM)[1].run
     assert (run.cached, again.cached, again.history) == (False, True, run.history)
     assert runner.details(again).val_probabilities.shape == (100, 10)
+
+
+def test_own_pictures_are_sent_to_a_worker_and_embedded_ones_are_not(runner, monkeypatch, tmp_path):
+    own = import_path(str(written(pictures_in("a", "b", count=8), tmp_path / "own"))).name
+    client = runner.pool.cluster.client
+    monkeypatch.setattr(client, "scatter", scatter := Mock(wraps=client.scatter))
+    address = next(iter(runner.pool.ready))
+    for dataset in map(catalog.load, ("flowers", own, own)):
+        assert runner.pool.cluster.run(address, attrgetter("digest"), dataset) == dataset.digest
+    assert [call.args[0][0].title for call in scatter.call_args_list] == ["own"]
 
 
 def test_thirty_requests_cause_one_training(runner):
@@ -211,17 +233,6 @@ def test_nobody_else_can_use_or_read_the_local_cluster(runner):
         for path in ("info/main/workers.html", "json/identity.json", "metrics"):
             with pytest.raises((urllib.error.URLError, ConnectionError)):
                 urllib.request.urlopen(f"http://127.0.0.1:{each.port}/{path}", timeout=10)
-
-
-def test_suspended_workers_carry_on(runner):
-    _, job = start(runner, MEDIUM)
-    wait_until(lambda: job.run.history)
-    process = worker_process(runner, job.worker)
-    process.suspend()
-    time.sleep(3)
-    assert job.run.state == "running"
-    process.resume()
-    assert (result(job).state, job.failures) == ("finished", 0)
 
 
 def test_a_worn_worker_is_replaced_by_a_new_process(runner):
