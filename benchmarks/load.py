@@ -53,7 +53,7 @@ TARGETS = {
     "guest's page answers": (95, 2),
     "presenter's first point": (100, 1),
 }
-FLIPPED = ("Dropout", "Regularisation", "Batch norm", "Augmentation")
+FLIPPED = ("Dropout", "L2 regularisation", "Batch norm", "Augmentation")
 FINISHED = "Trained on|Cached"
 LONG = scene_of("fashion").replace(train_size=8000, epochs=100)  # as much as a guest may ask for
 Times = dict[str, list[float]]

@@ -14,7 +14,7 @@ _OWN_TRAIN_SIZE = 1000  # all of a small collection, and a quick start on a larg
 SWITCHES: dict[str, Mapping[str, Value]] = {
     "Dropout": REMEDIES["dropout"].usual_for(OPENING),
     "Batch norm": REMEDIES["batch_norm"].usual_for(OPENING),
-    "Regularisation": REMEDIES["l2"].usual_for(OPENING),
+    "L2 regularisation": REMEDIES["l2"].usual_for(OPENING),
     "More data": {"train_size": 4 * OPENING.train_size},
     "Augmentation": REMEDIES["augmentation"].usual_for(OPENING),
 }
@@ -67,7 +67,7 @@ def every_combination() -> list[Experiment]:
 
 def precompiled() -> list[Experiment]:
     """Between them, these compile and decode everything that the five switches can ask for."""
-    sets = [(), ("Dropout", "Regularisation"), ("Batch norm", "Augmentation"), ("Dropout", "Batch norm")]
+    sets = [(), ("Dropout", "L2 regularisation"), ("Batch norm", "Augmentation"), ("Dropout", "Batch norm")]
     return [with_switches(*names) for names in [*sets, ("More data",)]]
 
 

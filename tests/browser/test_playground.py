@@ -62,7 +62,7 @@ def test_toggling_mid_run_and_dragging_end_on_the_last_choice(visit):
     page = visit(SMALL + "&epochs=200")
     wait_for_points(page, lambda count: count > 1)
     flip(page, "Batch norm")
-    flip(page, "Regularisation")
+    flip(page, "L2 regularisation")
     slider = page.get_by_role("slider", name="Dropout")
     for _ in range(6):
         slider.press("ArrowRight")

@@ -49,7 +49,7 @@ def test_switches_rankings_and_next_steps_mean_the_same_by_a_remedy():
         assert steps[f"Add {name.lower()}"] == ranked[name].changes_from(OPENING)
     for name in ("Dropout", "Augmentation", "Batch norm"):
         assert with_switches(name) == ranked[name]
-    assert with_switches("Regularisation") == ranked["L2 regularisation"]
+    assert with_switches("L2 regularisation") == ranked["L2 regularisation"]
 
 
 def test_a_new_entry_is_suggested_and_ranked(monkeypatch):

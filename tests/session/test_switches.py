@@ -31,7 +31,7 @@ def presenter():
 
 
 def toggle(page, name):
-    switch = next(each for each in page.toggle if name.lower() in each.label.lower())
+    switch = next(each for each in page.toggle if name.removeprefix("L2 ") in each.label)  # or L1
     assert not switch.set_value(not switch.value).run().exception
 
 
