@@ -37,8 +37,9 @@ def scores_chart(
     """
     metric, against = f"{parts[0]}_{measure}", lines[reference]
     kind = "Training" if parts[0] == "train" else "Validation"
-    labels = {name: name for name in lines}
-    if sweep:
+    labels, across = {name: name for name in lines}, ""
+    if sweep and sweep.axes[0].numeric:
+        across = sweep.axes[0].setting.label
         named = {cell.values[0]: cell.name for cell in sweep.cells}
         labels = {named[value]: label for value, label in sweep.axes[0].labels.items()}
     rows: list[dict[str, Any]] = []
@@ -62,7 +63,6 @@ def scores_chart(
     edges = [{"edge": step * math.floor(min(drawn) / step)}, {"edge": step * math.ceil(max(drawn) / step)}]
     title = METRICS[metric] if len(parts) == 1 else measure.capitalize()
     kinds = (kind, "Training") if len(parts) > 1 else (kind,)
-    across = sweep.axes[0].setting.label if sweep and sweep.axes[0].numeric else ""
     height = HEIGHT if across else max(HEIGHT, 90 + len(rows) * max(_room(row["name"]) for row in rows))
     note = ""
     if any("low" in row for row in rows):

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 from scipy import stats
@@ -12,6 +13,7 @@ from models.compare.sweep import Axis, Sweep
 from models.config.experiment import SETTINGS
 from models.errors import InputError
 from models.results import Run
+from models.scheduling.runner import Runner
 from overfitlab import cli
 from tests.made_up_runs import SMALL, made_up
 
@@ -60,6 +62,14 @@ def test_the_command_fills_a_grid_past_bad_cells_and_reuses_it():
     flags = ["train", *shared, "--train-size=60", "--learning-rate=0.003"]
     alone = [json.loads(command(*flags, f"--seed={seed}").stdout)["history"][-1] for seed in (0, 1)]
     assert first["cells"][0]["val_loss"] == pytest.approx((alone[0]["val_loss"] + alone[1]["val_loss"]) / 2)
+
+
+def test_a_failed_run_ends_the_wait_unless_told_to_keep_going():
+    runs = [Run(SMALL, "failed", message="Out of memory."), made_up()]
+    runner = Mock(watch=lambda *_: [Mock(run=run) for run in runs])
+    assert Runner.run_all(runner, [], keep_going=True) == runs
+    with pytest.raises(InputError, match="Out of memory"):
+        Runner.run_all(runner, [])
 
 
 def test_charts_mark_impossible_and_diverged_cells():
