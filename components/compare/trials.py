@@ -22,6 +22,7 @@ from models.compare.sweep import Axis, Sweep
 from models.compare.tables import show_value
 from models.config.experiment import SETTINGS, Experiment
 from models.config.recipes import LADDER, RECIPES
+from models.config.scene import scene_of
 from models.data import catalog
 from models.data.recipe_sizes import rung, to_fit
 from models.words import count, mid_sentence
@@ -132,7 +133,9 @@ def _axis_control(choices: Choices, base: Experiment, second: bool = False) -> t
     label = f"Values of {mid_sentence(setting.label)}"
     if name == "dataset":
         options = catalog.available(current_visitor().id)
-        text = choices[what] or ",".join(dict.fromkeys([base.dataset, *catalog.EMBEDDED]))
+        # Photos at their own size would take minutes.
+        quick = [each for each in catalog.EMBEDDED if base.resolution or not scene_of(each).resolution]
+        text = choices[what] or ",".join(dict.fromkeys([base.dataset, *quick]))
     elif setting.choices or isinstance(setting.default, bool):
         options = {word: choice_label(word) for word in suggested.words}
     else:

@@ -85,6 +85,7 @@ def test_a_first_visit_compares_the_playground_with_two_remedies(runs):
     [
         ({"what": "sweep", "values": "0,0.5", "vary2": "batch-norm", "curves": "Training"}, 4, 12),
         ({"what": "sweep", "vary": "optimizer", "values": "adam,sgd", "seeds": "1", "measure": "Loss"}, 2, 2),
+        ({"what": "sweep", "vary": "dataset"}, 2, 6),  # no photos at their full size
         ({"what": "remedies", "chart": "Curves"}, 8, 40),
         ({"what": "ladder", "rungs": "plain,deep", "most_epochs": "2"}, 2, 2),
     ],
