@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from components.playground.pickers import show_pickers
-from components.playground.run_panel import show_change, show_headline, show_run_panel
+from components.playground.run_panel import show_headline, show_run_panel
 from components.playground.run_tabs import show_run_tabs
 from components.playground.switches import show_idle_marks, show_switches
 from components.playground.trained_run import RUN_CHOICES
@@ -17,7 +17,7 @@ from components.widgets.controls import bound
 from components.widgets.keep import keep_button
 from components.widgets.lesson_links import PAGE as COURSE
 from components.widgets.sealed import show_sealed_score
-from components.widgets.verdict import show_verdict
+from components.widgets.verdict import offer_next_step
 
 st.html(Path(__file__).parents[1] / "components/assets/playground.css")
 choices = follow_address("playground", printed="", tab="", **RUN_CHOICES)
@@ -41,21 +41,9 @@ def show_actions() -> None:
         "Start over", icon=":material/restart_alt:", on_click=state.open_scene, args=(experiment.dataset,)
     )
     st.space("stretch")
+    offer_next_step(run, state.set_experiment)
     if st.button("Learn why: take the course", icon=":material/school:", type="primary"):
         st.switch_page(COURSE)
-
-
-def draw() -> None:
-    run = runs.run(experiment)
-    with st.container(gap="xsmall"):
-        show_run_panel(run, runs.run(baseline), printed=printed)
-        with st.container(key="outcome"):
-            with st.container(key="verdict", gap=None):
-                show_verdict(run, state.try_next, "playground")
-                show_change(run, runs.run(baseline))
-            with st.container(key="status", gap="xsmall"):
-                runs.show_status()
-                runs.show_baseline_status(baseline)
 
 
 with st.container(gap="xsmall"):
@@ -66,7 +54,7 @@ with st.container(gap="xsmall"):
         show_switches(experiment)
     with st.container():
         show_idle_marks(experiment)
-    runs.live(draw)
+    runs.live(lambda: show_run_panel(runs, baseline, printed=printed))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         show_actions()
 

@@ -4,6 +4,7 @@ Everything that varies, the axes' ends and the markers too, travels in the data.
 built once, and the browser updates the chart in place, without flicker.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import altair as alt
@@ -22,6 +23,7 @@ SERIES = {
     "printed_train": ("Keras’s training", PURPLE, [2, 2], 1.0),
     "printed_val": ("Keras’s validation", GREEN, [8, 3, 2, 3], 1.0),
 }
+LEGEND_NAMES = {column: look[0] for column, look in SERIES.items()} | {"base_val": "Baseline"}
 _AS_SVG = {"embedOptions": {"renderer": "svg"}}  # the live picture reads the epoch from the hovered mark
 
 
@@ -46,17 +48,9 @@ def curve_spec(
     def style(values: tuple[Any, ...]) -> alt.Scale:
         return alt.Scale(domain=list(columns), range=list(values))
 
-    labels = f"{dict(zip(columns, names, strict=True)) | {'base_val': 'Baseline'}}[datum.label]"
-    # One entry explains "faint". It comes last, and shows only while the baseline has points, which the
-    # width's scale knows, having no fixed domain. Vega lays a legend out wrongly when its entries change.
-    listed = sorted((column for column in columns if column != "base_train"), key="base_val".__eq__)
-    width = alt.StrokeWidth("series:O", scale=alt.Scale(range=[2.2 * size] * 2), legend=None)
-    shown = alt.ExprRef("datum.value == 'base_val' && indexof(domain('strokeWidth'), 'base_val') < 0 ? 0 : 1")
     legend = None
     if with_legend:
-        legend = line_legend(
-            labelExpr=labels, values=listed, columns=3, labelOpacity=shown, symbolOpacity=shown
-        )
+        legend = line_legend(labelExpr=f"{LEGEND_NAMES}[datum.label]", values=in_legend(columns), columns=3)
     faded = tuple(
         f"{colour}{round(255 * opacity):02x}" for colour, opacity in zip(colours, opacities, strict=True)
     )
@@ -79,8 +73,8 @@ def curve_spec(
             x="span_end:Q", text="label:N"
         ),
         rows_with("train", "val").mark_area(color=ORANGE, opacity=0.13).encode(x, y("train"), y2="val:Q"),
-        long.mark_line().encode(
-            x, y("value"), colour, width, alt.StrokeDash("series:N", scale=style(dashes), legend=legend)
+        long.mark_line(strokeWidth=2.2 * size).encode(
+            x, y("value"), colour, alt.StrokeDash("series:N", scale=style(dashes), legend=legend)
         ),
         *(
             rows_with(column, "newest")
@@ -107,6 +101,10 @@ def curve_spec(
         .add_params(hover),
     ]
     return spec_of(*layers) | {"config": text_sizes(size), "usermeta": _AS_SVG}
+
+
+def in_legend(columns: Iterable[str]) -> list[str]:
+    return [column for column in columns if column != "base_train"]  # one entry explains "faint"
 
 
 def text_sizes(size: float) -> dict[str, Any]:

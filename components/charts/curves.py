@@ -1,5 +1,6 @@
 """Learning curves on the page."""
 
+import itertools
 import math
 from collections.abc import Mapping
 
@@ -7,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import streamlit as st
 
-from components.charts.curve_specs import curve_spec
+from components.charts.curve_specs import LEGEND_NAMES, SERIES, curve_spec, in_legend
 from models.diagnosis.diagnosis import diagnose_run
 from models.diagnosis.verdicts import Evidence
 from models.results import Run
@@ -83,19 +84,11 @@ def show_run_chart(
     legend: bool = True,
 ) -> None:
     """`metric` is "loss" or "accuracy". `printed` adds the curves that Keras's `fit` would have printed."""
-    sources: list[tuple[str, Run, str]] = [("train", run, "train"), ("val", run, "val")]
-    if baseline:
-        sources += [("base_train", baseline, "train"), ("base_val", baseline, "val")]
-    if printed:
-        sources.append(("printed_train", run, "keras"))
-    if printed and metric == "loss":
-        sources.append(("printed_val", run, "keras_val"))
+    if legend and baseline and not baseline.history:
+        baseline = None
     show_chart(
         "Loss (lower is better)" if metric == "loss" else "Accuracy",
-        {
-            name: {e.epoch: getattr(e, f"{kind}_{metric}") for e in each.history}
-            for name, each, kind in sources
-        },
+        _series(run, metric, baseline, printed),
         epochs=run.experiment.epochs,
         percent=metric == "accuracy",
         fitted=True,
@@ -113,6 +106,31 @@ def show_curves(run: Run, baseline: Run | None = None, *, height: int = 300, lar
     for column, metric in zip(st.columns(2), ("loss", "accuracy"), strict=True):
         with column:
             show_run_chart(run, metric, baseline, height=height, large=large)
+
+
+def show_legend(run: Run, baseline: Run, *, printed: bool) -> None:
+    """For charts that have none of their own, which the browser can keep as a baseline comes and goes."""
+    entries = ""
+    for column in in_legend(_series(run, "loss", baseline if baseline.history else None, printed)):
+        _, colour, dash, opacity = SERIES[column]
+        ends = itertools.accumulate(dash)
+        stops = ", ".join(f"{'#0000' if i % 2 else colour} 0 {end}px" for i, end in enumerate(ends))
+        stroke = f"background: repeating-linear-gradient(90deg, {stops}); opacity: {opacity}"
+        entries += f'<span><i style="{stroke}"></i>{LEGEND_NAMES[column]}</span>'
+    st.html(f'<div class="curve-legend">{entries}</div>')
+
+
+def _series(run: Run, metric: str, baseline: Run | None, printed: bool) -> dict[str, Series]:
+    sources: list[tuple[str, Run, str]] = [("train", run, "train"), ("val", run, "val")]
+    if baseline:
+        sources += [("base_train", baseline, "train"), ("base_val", baseline, "val")]
+    if printed:
+        sources.append(("printed_train", run, "keras"))
+    if printed and metric == "loss":
+        sources.append(("printed_val", run, "keras_val"))
+    return {
+        name: {e.epoch: getattr(e, f"{kind}_{metric}") for e in each.history} for name, each, kind in sources
+    }
 
 
 def _clear_height(heights: list[float], taken: list[float], room: float) -> float:

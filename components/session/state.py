@@ -84,12 +84,6 @@ def _start_at(asked: Experiment) -> None:
     open_view(View(experiment, baseline, asked.changes_from(experiment)))
 
 
-def try_next(experiment: Experiment) -> None:
-    """For the callback of a button inside a live panel, which would otherwise rerun that panel alone."""
-    set_experiment(experiment)
-    st.rerun()
-
-
 def pin_baseline(experiment: Experiment) -> None:
     st.session_state.view = replace(current_view(), baseline=experiment)
 

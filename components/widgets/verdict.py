@@ -27,9 +27,9 @@ def headline(diagnosis: Diagnosis, suffix: str = "") -> str:
     return f":{colour}[:material/{icon}: **{diagnosis.title}{suffix}**]"
 
 
-def show_verdict(run: Run, on_try: Callable[[Experiment], None], key: str) -> None:
-    """The verdict in a sentence, the rest on request, and a next step, whose callback is `on_try`."""
-    with st.container(key=f"{key}-verdict", horizontal=True, vertical_alignment="center", gap="xsmall"):
+def show_verdict(run: Run) -> None:
+    """The verdict in a sentence, and the rest on request."""
+    with st.container(key="verdict", horizontal=True, vertical_alignment="center", gap="xsmall"):
         if not run.history:
             return
         diagnosis = diagnose_run(run)
@@ -37,14 +37,17 @@ def show_verdict(run: Run, on_try: Callable[[Experiment], None], key: str) -> No
         st.markdown(f"{headline(diagnosis, suffix)} &nbsp; {diagnosis.summary}", width="content")
         if run.active:
             return
-        with st.popover("Why?", type="tertiary", size="small"):
+        with st.popover("Why?", type="tertiary", size="small"), st.container(width=420):
             st.markdown(diagnosis.explanation)
             for note in diagnosis.notes:
                 st.markdown(f"**{note.title}.** {note.text}")
             if diagnosis.verdict != "diverged":
                 interval = show_interval(run.accuracy_interval)
                 st.caption(f"One seed; validation accuracy is {interval} (95% interval).")
-        if step := next_step(run, diagnosis):
-            label, experiment = step
-            icon = ":material/science:"
-            st.button(label, f"{key}-try", icon=icon, on_click=on_try, args=(experiment,), size="small")
+
+
+def offer_next_step(run: Run, on_try: Callable[[Experiment], None]) -> None:
+    """A button for what the verdict suggests, once the run is over."""
+    if run.history and not run.active and (step := next_step(run, diagnose_run(run))):
+        label, experiment = step
+        st.button(label, "next-step", icon=":material/science:", on_click=on_try, args=(experiment,))

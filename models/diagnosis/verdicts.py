@@ -1,5 +1,6 @@
 """The five verdicts, the order in which they are tried, and the words for each."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -48,7 +49,7 @@ class Diagnosis:
     @property
     def summary(self) -> str:
         """The explanation's first claim."""
-        return self.explanation.partition(". ")[0].partition(", while ")[0].removesuffix(".") + "."
+        return re.split(r"\. |\.$|, while |, and (?=accuracy is)", self.explanation)[0] + "."
 
     @property
     def lessons(self) -> tuple[int, ...]:

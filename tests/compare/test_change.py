@@ -75,6 +75,6 @@ def test_a_perfect_score_on_few_images_is_shown_with_its_interval():
         from components.widgets.verdict import show_verdict
         from tests.made_up_runs import SMALL, made_up
 
-        show_verdict(made_up(SMALL.replace(val_size=50), 1.0), print, "verdict")
+        show_verdict(made_up(SMALL.replace(val_size=50), 1.0))
 
     assert "92.9% to 100.0%" in AppTest.from_function(page, default_timeout=60).run().caption[0].value
