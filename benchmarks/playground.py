@@ -7,9 +7,9 @@ import time
 from playwright.sync_api import Page
 
 from benchmarks.browser import chromium, cpu_share, wait_until_idle, warm_app
-from models.config.scene import SWITCHES
 from tests.server import Server
 
+SWITCHES = ("Dropout", "Batch norm", "L2 regularisation", "More data", "Augmentation")
 # The dots that mark the newest epoch are drawn only once a curve has a point.
 _NEWEST = """() => [...document.querySelectorAll('.mark-symbol path[fill="#3b82d6"]')]
     .map(dot => dot.getAttribute('transform')).join()"""
@@ -39,7 +39,7 @@ def launch(page: Page) -> tuple[float, float]:
         launched = time.perf_counter()
         with Server(folder) as server:
             page.goto(server.url)
-            page.get_by_text("Too much").wait_for()
+            page.get_by_text("Strengths").wait_for()
             usable = time.perf_counter() - launched
             page.wait_for_function(_NEWEST, polling=100)
             return usable, time.perf_counter() - launched
@@ -53,6 +53,7 @@ def main() -> None:
     ):
         print(f"Launch to {name}: median {statistics.median(times):.1f} s, slowest {max(times):.1f} s")
     with warm_app() as (server, page):
+        print(f"The opening run: {page.get_by_text('Trained on').inner_text()}")
         cached = []
         for switch in SWITCHES:
             print(f"{switch}: first new point after {flip(server, page, switch, 'Trained on'):.2f} s")

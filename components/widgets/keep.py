@@ -18,7 +18,7 @@ def keep_button(run: Run) -> None:
     else:
         label, icon, help = "Keep", "bookmark_add", "Name this run and keep it, to compare it with others."
     if st.button(label, "keep", help, icon=f":material/{icon}:", disabled=run.state != "finished"):
-        others = [each.run.experiment for each in kept.owned_by(current_visitor().id) if each.run]
+        others = {each.name: each.run.experiment for each in kept.owned_by(current_visitor().id) if each.run}
         suggestion = suggested_name(run.experiment, others)[: kept.LONGEST_NAME]
         _ask_name(run, already.name if already else suggestion)
 

@@ -30,10 +30,10 @@ def test_the_wheel_serves_trains_sleeps_and_stops_cleanly(installed, tmp_path, n
     where = [sys.executable, "-c", "import overfitlab, models; print(models.__file__)"]
     assert str(installed) in subprocess.check_output(where, cwd=tmp_path, env=os.environ | path, text=True)
 
-    with Server(tmp_path, command=command, cwd=tmp_path, **path) as server:
+    with Server(tmp_path, command=command, cwd=tmp_path, OVERFITLAB_WORKERS="1", **path) as server:
         page = new_page(server.url + "/explain")  # the first visit is a deep link
-        expect(page.get_by_role("heading", name="Explain my curves")).to_be_visible()
-        expect(page.get_by_role("button", name="Experiment")).to_be_visible()
+        expect(page.get_by_role("heading", name="Is my network overfitting?")).to_be_visible()
+        expect(page.get_by_role("link", name="Playground")).to_be_visible()
 
         page.goto(server.url + "/?v=1&dataset=digits&train_size=100&val_size=100&epochs=400")
         expect(page.get_by_text("Training on CPU")).to_be_visible()
