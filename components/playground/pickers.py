@@ -1,7 +1,5 @@
 """The choice of a data set and of a network."""
 
-from contextlib import suppress
-
 import streamlit as st
 
 from components.playground.recipe_card import open_recipe, show_card
@@ -9,9 +7,7 @@ from components.session import state
 from components.widgets.controls import bound, dataset_control
 from models.config.experiment import Experiment
 from models.config.recipes import RECIPES, recipe_of
-from models.config.scene import OPENING, moved
-from models.data.split import clamp_sizes
-from models.errors import InputError
+from models.config.scene import OPENING
 
 _SMALL, _OWN = "Small ConvNet", "Your own network"
 _COMPACT = {"label_visibility": "collapsed"}
@@ -41,16 +37,11 @@ def show_pickers(experiment: Experiment) -> None:
 
 
 def _choose_dataset(name: str) -> None:
-    """The network and the switches come along, and so does the baseline that they are set against."""
-    recipe, baseline = recipe_of(state.current_experiment()), state.baseline_experiment()
+    """A recipe takes its own sizes there."""
+    recipe = recipe_of(state.current_experiment())
     state.move_to(name)
-    if state.current_experiment().dataset != name:
-        return  # the visitor has been told why
-    if recipe and not RECIPES[recipe.name].own_data:
+    if recipe and not RECIPES[recipe.name].own_data and state.current_experiment().dataset == name:
         open_recipe(*recipe)
-    else:
-        with suppress(InputError):
-            state.pin_baseline(clamp_sizes(moved(baseline, name)))
 
 
 def _choose_network(name: str) -> None:

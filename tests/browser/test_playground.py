@@ -1,5 +1,7 @@
 import re
+from functools import partial
 
+import pytest
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -8,6 +10,12 @@ from tests.walk import go_to
 SMALL = "/?v=1&dataset=digits&train_size=100&val_size=100&width=4&learning_rate=0.005"
 SWITCHES = ("Dropout", "Batch norm", "L2 regularisation", "More data", "Augmentation")
 OVER = re.compile("Trained on|Cached")
+
+
+@pytest.fixture
+def visit(visit):
+    """Moving photos cost a browser without a GPU most of a core."""
+    return partial(visit, reduced_motion="reduce")
 
 
 def flip(page, name):
@@ -32,11 +40,11 @@ def wait_for_points(page, enough):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name).click()
+    page.get_by_test_id("stMain").get_by_role("button", name=name).click()
 
 
 def test_the_opening_scene_says_and_shows_that_it_overfits_on_a_laptop_and_a_phone(server, visit):
-    page = visit(reduced_motion="reduce")
+    page = visit()
     actions, headline = page.get_by_role("button", name="Start over"), page.get_by_role("heading", level=1)
     wait_for_points(page, lambda count: count > 0)
     while_training = actions.bounding_box()
@@ -188,7 +196,7 @@ def test_a_long_baseline_is_offered_and_every_setting_and_recipe_is_on_request(v
     page.get_by_role("combobox", name="Network").click()
     page.get_by_role("option", name="Big head").click()
     expect(page).to_have_url(re.compile("dataset=digits.*optimizer=sgd.*epochs=35"))
-    press(page, "About")
+    press(page, re.compile("^About"))
     expect(page.get_by_text("631,658 on CIFAR-10")).to_be_visible()
     expect(page.get_by_text("about 95% on training")).to_be_visible()
     expect(page.get_by_role("button", name="Download CIFAR-10")).to_be_visible()
