@@ -13,6 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from models.data import catalog, flowers
 from models.data.public import PUBLIC
@@ -55,14 +56,17 @@ def fashion_files(train, test):
 
 
 def flower_files():
-    """The embedded photos under their paths, out of order, with a copy for each that the app leaves out."""
+    """The embedded photos under their paths, out of order, with a JPEG for each that the app leaves out."""
     photos, file = catalog.load("flowers").images, io.BytesIO()
     kept = {each.number: row for row, each in enumerate(flowers.credits())}
     contents, members = np.split(photos.files, photos.ends), {"LICENSE.txt": b""}
+    Image.fromarray(photos[0]).save(jpeg := io.BytesIO(), "JPEG")
     for number in range(flowers.ARCHIVE_PHOTOS):
         if number in kept:
-            path, data = flowers.credits()[kept[number]].path, contents[kept[number]].tobytes()
-        members[path if number in kept else f"{path}-{number:04}.jpg"] = data
+            path = flowers.credits()[kept[number]].path
+            members[path] = contents[kept[number]].tobytes()
+        else:
+            members[f"{path}-{number:04}.jpg"] = jpeg.getvalue()
     with tarfile.open(fileobj=file, mode="w:gz", compresslevel=0) as archive:
         for path, data in reversed(members.items()):
             member = tarfile.TarInfo(f"flower_photos/{path}")
