@@ -1,4 +1,4 @@
-"""From a click on each inside view's tab until its charts and pictures are on the screen.
+"""From a click on each inside view until its charts and pictures are on the screen.
 
 python -m benchmarks.inside
 """
@@ -23,7 +23,7 @@ VIEWS = {
 }
 
 _WATCH = """wanted => {
-    const drawn = selector => [...document.querySelectorAll(selector)]
+    const drawn = selector => [...document.querySelectorAll(`[role=tabpanel] ${selector}`)]
         .filter(each => each.checkVisibility() && each.complete !== false).length;
     window.opened = new Promise(done => addEventListener("pointerdown", () => {
         const start = performance.now();
@@ -45,7 +45,7 @@ if __name__ == "__main__":
     with warm_app() as (server, page):
         # The views are of finished runs, so first train this one and the one that stands beside it.
         for transforms in ("&rotation=15&shift_x=0.1&shift_y=0.1&zoom=0.1", ""):
-            page.goto(f"{server.url}/inside{_RUN}{transforms}")
+            page.goto(f"{server.url}/{_RUN}{transforms}&tab=inside")
             page.get_by_text("Confusion matrix").wait_for()
         wait_until_idle(server)
         rounds = [{name: open_view(page, name) for name in VIEWS} for _ in range(5)]

@@ -38,8 +38,7 @@ def show_idea(lesson: Lesson, runs: Runs, seed: int) -> None:
 def show_question(lesson: Lesson, on_answer: Callable[[str], None]) -> None:
     st.markdown(lesson.question, width=860)
     if lesson.network:
-        with st.container(width=1000):
-            show_diagram(plan(lesson.network))
+        show_diagram(plan(lesson.network))
     prediction, key = bookmark(lesson.number).prediction, f"prediction-{lesson.number}"
     bound(
         st.radio,

@@ -20,7 +20,7 @@ from models.storage import kept
 
 CURRENT, BASELINE = "current", "baseline"
 # What the tabs under the run keep in the address, with the defaults.
-RUN_CHOICES = dict.fromkeys(("run", "view", "image", "beside", "transform", "amount"), "")
+RUN_CHOICES: dict[str, Any] = dict.fromkeys(("run", "view", "image", "beside", "transform", "amount"), "")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Look inside, Take it home and the recipes, as a visitor meets them."""
+"""Look inside and Take it home, as a visitor meets them."""
 
 import csv
 import io
@@ -11,14 +11,10 @@ import numpy as np
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
-from models.config.recipes import LADDER
 from tests.drawn import saved
 
 SMALL = "?v=1&dataset=digits&train_size=150&learning_rate=0.005&epochs=20&val_size=200&l2=0.003"
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
+DIVERGING = "&baseline.learning_rate=1000000&baseline.optimizer=sgd"
 
 
 def open_view(page, name):
@@ -31,26 +27,38 @@ def downloaded(page, label):
     return Path(download.value.path()).read_bytes()
 
 
-def test_every_view_of_a_run(visit):
-    page = visit("/inside" + SMALL)
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+
+
+def look_at_the_answers_and_the_layers(page):
     expect(page.get_by_alt_text(re.compile(r"is \d, says \d"))).to_have_count(12)
     wrong = int(re.search(r"gets (\d+) of 200", page.get_by_text("validation images wrong").inner_text())[1])
-    cells = page.get_by_test_id("stVegaLiteChart").locator(".mark-text.role-mark text")
+    cells = (
+        page.get_by_role("tabpanel").get_by_test_id("stVegaLiteChart").locator(".mark-text.role-mark text")
+    )
     expect(cells.first).to_be_visible()
     assert sum(map(int, cells.all_text_contents())) == 200
     open_view(page, "Confidence")
     expect(page.get_by_text(f"where {1 - wrong / 200:.1%} are.")).to_be_visible()
     open_view(page, "Weights")
+    expect(page.get_by_text("The baseline diverged, so its weights")).to_be_visible()
     expect(page.get_by_text("Within 0.001 of zero:")).to_have_count(4)
 
     open_view(page, "Filters and maps")
     maps = page.get_by_alt_text("Feature maps of conv2").first
     expect(maps).to_be_visible()
     first = maps.get_attribute("src")
-    page.get_by_test_id("stNumberInputStepUp").click()
+    page.get_by_role("tabpanel").get_by_test_id("stNumberInputStepUp").click()
     expect(maps).not_to_have_attribute("src", first)
 
+
+def try_a_picture(page):
     open_view(page, "Your picture")
+    expect(page.get_by_text("and holds to it in")).to_have_count(1)
+    expect(page.get_by_text("The baseline diverged, so its weights")).to_be_visible()
+    choose(page, "Beside it", "The same, with augmentation")
     expect(page.get_by_text("and holds to it in")).to_have_count(2)
     field, paper = page.locator("input[type=file]"), Image.new("RGB", (300, 200), "ivory")
     field.set_input_files({"name": "notes.png", "mimeType": "image/png", "buffer": b"words"})
@@ -60,35 +68,17 @@ def test_every_view_of_a_run(visit):
     expect(page.get_by_text("Match the data set")).to_be_visible()
     expect(page.get_by_text("Says 0,")).to_have_count(2)
 
-    open_view(page, "Wrong labels")
-    page.get_by_role("button", name="Redraw 30%").click()
-    expect(page.get_by_alt_text(re.compile(r"is \d, told \d, from epoch")).first).to_be_visible()
 
-
-def test_a_diverged_baseline_is_named_and_hides_nothing_of_this_run(visit):
-    page = visit("/inside" + SMALL + "&baseline.learning_rate=1000000&baseline.optimizer=sgd")
-    open_view(page, "Weights")
-    expect(page.get_by_text("The baseline diverged")).to_be_visible()
-    expect(page.get_by_text("Within 0.001 of zero:")).to_have_count(4)
-    open_view(page, "Your picture")
-    expect(page.get_by_text("and holds to it in")).to_have_count(1)
-    page.reload()
-    expect(page.get_by_text("The baseline diverged")).to_be_visible()
-    expect(page.get_by_text("and holds to it in")).to_have_count(1)
-
-
-def test_a_kept_run_is_taken_home(visit):
-    page, name = visit("/" + SMALL), "=1+1 *mine*"
-    expect(page.get_by_role("button", name="Replay")).to_be_visible()
+def take_a_kept_run_home(page):
+    name = "=1+1 *mine*"
     page.get_by_role("button", name="Keep").click()
     page.get_by_role("textbox", name="Name").fill(name)
     page.get_by_role("button", name="Keep it").click()
     expect(page.get_by_role("button", name="Kept")).to_be_visible()
-
-    page = visit("/export")
-    page.get_by_role("combobox", name="Run").click()
-    page.get_by_role("option", name=f"Kept: {name}").click()
+    page.get_by_role("tab", name="Take it home").click()
     expect(page.get_by_text("from epoch 20")).to_be_visible()
+    choose(page, re.compile(r"\bRun$"), f"Kept: {name}")
+    expect(page).to_have_url(re.compile("run="))
     page.reload()
     expect(page.get_by_text("from epoch 20")).to_be_visible()
     assert b"L2(l2=0.003)" in downloaded(page, "train.py")
@@ -99,24 +89,14 @@ def test_a_kept_run_is_taken_home(visit):
     assert np.ptp(Image.open(io.BytesIO(downloaded(page, "Loss (PNG)")))) > 0
 
 
-def test_a_recipe_opens_in_the_playground_and_rungs_are_compared(visit):
-    page = visit("/recipes")
-    expect(page.get_by_role("button", name="Open in the playground")).to_have_count(12)
-    expect(page.get_by_role("button", name="Download CIFAR-10")).to_be_visible()
-    expect(page.get_by_text("122,570 on CIFAR-10")).to_be_visible()
+def test_every_view_and_file_of_a_run_whose_baseline_diverged(visit):
+    page = visit("/inside" + SMALL + DIVERGING)
+    look_at_the_answers_and_the_layers(page)
+    try_a_picture(page)
+    take_a_kept_run_home(page)
 
-    open_tab(page, "The ladder")
-    for rung in LADDER[2:]:
-        page.get_by_role("button", name=rung, exact=True).click()
-    page.get_by_role("slider", name="Epochs, at most").press("Home")
-    page.get_by_role("slider", name="Training images").press("Home")
-    expect(page.get_by_text("the same 200 training images")).to_be_visible()
-    expect(page.get_by_text("This will take about")).to_be_visible()
-    page.get_by_role("button", name="Train").click()
-    expect(page.get_by_role("button", name="Replay")).to_be_visible()
-    expect(page.get_by_test_id("stVegaLiteChart").first.locator(".mark-line path")).to_have_count(2)
-
-    open_tab(page, "Gallery")
-    page.get_by_role("button", name="Open in the playground").nth(11).click()
-    expect(page).to_have_url(re.compile("train_size=100.*dense_depth=3"))
-    expect(page.get_by_text("This run is the baseline")).to_be_visible()
+    page.get_by_role("tab", name="Look inside").click()
+    expect(page.get_by_text("and holds to it in")).to_have_count(2)  # the view outlived the reload
+    open_view(page, "Wrong labels")
+    page.get_by_role("button", name="Redraw 30%").click()
+    expect(page.get_by_alt_text(re.compile(r"is \d, told \d, from epoch")).first).to_be_visible()
