@@ -110,4 +110,4 @@ def test_the_page_downloads_a_set_and_then_offers_it():
     page = press(opened(), "Download CIFAR-10 (170 MB)")
     wait_until(lambda: "CIFAR-10" in page.run().selectbox[0].options)
     page.selectbox[0].select("cifar10").run()
-    assert not page.exception and "140 colour images of 32×32" in page.caption[0].value
+    assert not page.exception and any("140 colour images of 32×32" in each.value for each in page.caption)
