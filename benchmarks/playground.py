@@ -7,9 +7,9 @@ import time
 from playwright.sync_api import Page
 
 from benchmarks.browser import chromium, cpu_share, wait_until_idle, warm_app
+from models.config.scene import SWITCHES
 from tests.server import Server
 
-SWITCHES = ("Dropout", "Batch norm", "L2 regularisation", "More data", "Augmentation")
 # The dots that mark the newest epoch are drawn only once a curve has a point.
 _NEWEST = """() => [...document.querySelectorAll('.mark-symbol path[fill="#3b82d6"]')]
     .map(dot => dot.getAttribute('transform')).join()"""

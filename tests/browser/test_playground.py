@@ -5,10 +5,10 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from models.config.scene import SWITCHES
 from tests.walk import go_to
 
 SMALL = "/?v=1&dataset=digits&train_size=100&val_size=100&width=4&learning_rate=0.005"
-SWITCHES = ("Dropout", "Batch norm", "L2 regularisation", "More data", "Augmentation")
 OVER = re.compile("Trained on|Cached")
 
 
