@@ -6,12 +6,16 @@ import json
 import re
 import zipfile
 from pathlib import Path
+from urllib.parse import quote
 
 import numpy as np
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
+from components.playground.inside import VIEWS
 from tests.drawn import saved
+from tests.tab import Tab
+from tests.visits import complete
 
 SMALL = "?v=1&dataset=digits&train_size=150&learning_rate=0.005&epochs=20&val_size=200&l2=0.003"
 DIVERGING = "&baseline.learning_rate=1000000&baseline.optimizer=sgd"
@@ -100,3 +104,19 @@ def test_every_view_and_file_of_a_run_whose_baseline_diverged(visit):
     open_view(page, "Wrong labels")
     page.get_by_role("button", name="Redraw 30%").click()
     expect(page.get_by_alt_text(re.compile(r"is \d, told \d, from epoch")).first).to_be_visible()
+
+
+def test_every_view_opens_on_colour_photos(server):
+    run = "v=1&dataset=flowers&resolution=16&train_size=50&val_size=50&epochs=3&label_noise=0.3&width=4"
+    endings = {"Your picture": "(?s)holds to it.*holds to it"}
+
+    async def look():
+        async with Tab(server.url) as tab:
+            for view in VIEWS:
+                await tab.open(
+                    "", f"{run}&tab=inside&view={quote(view)}", until="The test images stay hidden"
+                )
+                await tab.until(endings.get(view, "weights of epoch 3"))
+                assert not tab.widgets("alert"), tab.text
+
+    complete(look())
