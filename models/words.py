@@ -7,9 +7,9 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def figure(loss: float, beside: float = 0.0) -> str:
     """A tiny loss is "almost 0" `beside` one that dwarfs it, and otherwise has a power of ten."""
+    if 0 <= loss < min(0.01, beside / 100):
+        return "almost 0"
     if 0 < loss < 0.001:
-        if beside > 100 * loss:
-            return "almost 0"
         digits, power = f"{loss:.1e}".split("e")
         return f"{digits} × 10{str(int(power)).translate(_RAISED)}"
     return f"{loss:,.0f}" if 99.95 <= abs(loss) < 1e9 else f"{loss:#.3g}"

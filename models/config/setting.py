@@ -61,7 +61,7 @@ class Setting:
             return self.zero
         if self.unit == "%":
             return f"{100 * value:g}%"
-        return (f"{value:,}" if isinstance(value, int) else f"{value:g}") + self.unit
+        return (f"{value:,.0f}" if isinstance(value, int) or value >= 1e6 else f"{value:g}") + self.unit
 
     def _refusal(self, value: Any) -> InputError:
         allowed = {
