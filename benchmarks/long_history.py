@@ -32,7 +32,7 @@ def by_command(path: Path) -> float:
 
 def in_browser(page: Page, url: str, path: Path) -> float:
     """From choosing the file on a freshly loaded page until the verdict and all four curves are there."""
-    page.goto(f"{url}/explain")
+    page.goto(f"{url}/fix?tab=Your+curves")
     page.get_by_text("Is my network overfitting?").wait_for()
     page.wait_for_timeout(2_000)  # a person takes longer to find the file
     start = time.perf_counter()

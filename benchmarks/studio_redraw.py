@@ -1,4 +1,4 @@
-"""From letting go of a slider in the studio to sixteen new draws on the screen.
+"""From letting go of a slider in Augment to sixteen new draws on the screen.
 
 python -m benchmarks.studio_redraw
 """
@@ -46,7 +46,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server, chromium() as page:
         photo = Path(folder) / "photo.jpg"
         Image.open(sample_path("coffee")).resize((4000, 3000)).save(photo)
-        page.goto(server.url + "/studio")
+        page.goto(server.url + "/augment")
         page.get_by_alt_text("Draw 16:").wait_for()
         report(page, "While the workers start")
         wait_until_idle(server)

@@ -42,17 +42,18 @@ if not (slide := stage.current_slide(place)):
         show_readiness()
     st.stop()
 
-with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+heading, navigation = st.columns([2, 1], vertical_alignment="center")
+with heading:
     title, detail = TOPICS[slide.topic], slide.heading
     if slide.kind == "control":
         title, detail = slide.heading, slide.position
     if detail:
         title += f" &ensp;:gray[{detail}]"
-    st.markdown(f"##### {title}", anchors=False, width="stretch")
-    with st.container(
-        horizontal=True, vertical_alignment="center", gap="xsmall", width=360, horizontal_alignment="right"
-    ):
-        stage.show_navigation(place)
+    st.markdown(f"##### {title}", anchors=False)
+with navigation.container(
+    horizontal=True, vertical_alignment="center", gap="xsmall", horizontal_alignment="right"
+):
+    stage.show_navigation(place)
 
 with st.container(gap="xsmall", key="slide"):
     if slide.kind == "switches":

@@ -7,13 +7,11 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect
 
 from models.data import catalog
 from models.lessons.course import LESSONS
 from models.room import caps, challenge, votes
 from models.storage import cache
-from tests.room.test_challenge import enter
 from tests.server import ROOT, Server, wait_until
 from tests.tab import Tab, http, printed_links
 from tests.visits import assert_locked, complete, cookies, page_of
@@ -44,7 +42,7 @@ def test_guests_uploads_and_runs_are_capped(shared):
     complete(visit())
 
 
-def test_the_challenge_is_sealed_until_the_presenter_opens_it_and_outlives_the_server(shared, tmp_path):
+def test_the_challenge_hides_its_test_scores_until_the_end_and_outlives_the_server(shared, tmp_path):
     presenter, first, second = cookies(shared)
 
     async def take_part(cookie, name, epochs):
@@ -59,9 +57,9 @@ def test_the_challenge_is_sealed_until_the_presenter_opens_it_and_outlives_the_s
         )
         async with Tab(shared.url, cookie) as tab:
             await tab.open("challenge", until="Entered")
-            assert "Unseal" not in tab.text and "New round" not in tab.text
+            assert "Reveal" not in tab.text and "New round" not in tab.text
             assert str(challenge.current().seed) not in str(tab.elements)
-            await tab.open("", "v=1&dataset=fashion&epochs=1", until="keeps these test images sealed")
+            await tab.open("", "v=1&dataset=fashion&epochs=1", until="keeps the test score hidden")
 
     async def play():
         async with Tab(shared.url, presenter) as host:
@@ -70,7 +68,7 @@ def test_the_challenge_is_sealed_until_the_presenter_opens_it_and_outlives_the_s
             await asyncio.gather(take_part(first, "*one*", "5"), take_part(second, "two", "10"))
             await host.until("Entries: 2")
             await host.until(lambda: "two" in str(host.widgets("button_group")))
-            await host.use("button", "Unseal", until="Choosing the best of 2 entries")
+            await host.use("button", "Reveal", until="Choosing the best of 2 entries")
 
     async def vote_and_clear():
         async with Tab(shared.url, second) as phone:
@@ -109,21 +107,7 @@ def test_the_challenge_is_sealed_until_the_presenter_opens_it_and_outlives_the_s
             assert_locked(again.url)
             assert "External URL" not in again.log.read_text("utf-8")
             winners = [each.entry.test for each in now.standings() if each.place == 1]
-            complete(page_of(again, first, "challenge", until=f"{sum(winners) / len(winners):.1%}"))
+            complete(page_of(again, presenter, "challenge", until=f"{sum(winners) / len(winners):.1%}"))
+            complete(page_of(again, first, "room", until=r"Your best had|one\\\*\*\* won"))
             complete(page_of(again, presenter, "present", "lesson=1&step=3", until=r"\*\*B\*\*.*1 vote"))
             again.process.kill()
-
-
-def test_long_names_give_way_to_the_scores_on_the_projector_and_on_a_phone(shared, new_page):
-    challenge.start_round(before.number if (before := challenge.current()) else 0)
-    enter("W " * 9 + "WW", 0.81, 0.725)
-    enter("\N{FULLWIDTH LATIN CAPITAL LETTER M}" * 20, 0.79, 0.743)
-    challenge.reveal(challenge.current().number)
-    for cookie, width in zip(cookies(shared), (1280, 390), strict=False):
-        page = new_page("about:blank", viewport={"width": width, "height": 720})
-        name, _, value = cookie.partition("=")
-        page.context.add_cookies([{"name": name, "value": value, "url": shared.url}])
-        page.goto(shared.url + "/challenge")
-        for score in ("81%", "79%", "72.5%", "74.3%"):
-            shown = page.get_by_test_id("stColumn").first.get_by_text(score, exact=True)
-            expect(shown).to_be_in_viewport(ratio=1)

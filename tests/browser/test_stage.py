@@ -12,8 +12,9 @@ from distributed import Security
 from playwright.sync_api import expect
 
 from models.lessons.course import LESSONS
-from models.room import codes, votes
+from models.room import challenge, codes, votes
 from tests.drawn import pictures_in, zipped
+from tests.room.test_challenge import enter
 from tests.server import ROOT, free_port, wait_until
 from tests.slow_network import lagging
 from tests.tab import http, printed_links
@@ -77,7 +78,7 @@ def test_a_guest_joins_votes_and_uploads_through_the_proxy(shared, proxy_port, b
         guest.get_by_label("Join code").fill(join.partition("=")[2])
         guest.get_by_role("button", name="Join").click()
         expect(host.get_by_text("Guests here: 1")).to_be_visible()
-        assert host.url == guest.url == url + "/room"
+        assert (host.url, guest.url) == (url + "/room?tab=Room", url + "/room")
         assert all(each["secure"] for each in guest.context.cookies() if "overfitlab" in each["name"])
 
         host.get_by_role("button", name="Start presenting").click()
@@ -143,6 +144,20 @@ def test_each_press_during_a_replay_is_one_step_on_a_slow_network(shared, new_pa
         host.close()
 
 
+def long_names_give_way_to_the_scores(host, phone):
+    challenge.start_round(before.number if (before := challenge.current()) else 0)
+    enter("W " * 9 + "WW", 0.81, 0.725)
+    enter("\N{FULLWIDTH LATIN CAPITAL LETTER M}" * 20, 0.79, 0.743)
+    challenge.reveal(challenge.current().number)
+    for page in (host, phone):
+        for score in ("81%", "79%", "72.5%", "74.3%"):
+            shown = page.get_by_test_id("stColumn").first.get_by_text(score, exact=True)
+            expect(shown).to_be_in_viewport(ratio=1)
+    assert host.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
+    host.mouse.move(400, 400)
+    expect(host.get_by_test_id("stElementToolbar")).to_be_hidden()
+
+
 def test_a_phone_follows_from_the_code_to_the_vote_the_challenge_and_a_new_code(shared, new_page):
     lesson, now = LESSONS[7], codes.current()
     votes.clear(votes.current().audience)
@@ -153,11 +168,18 @@ def test_a_phone_follows_from_the_code_to_the_vote_the_challenge_and_a_new_code(
     expect(option).to_be_enabled()
     host.get_by_role("button", name="Go to").click()
     expect(host.get_by_role("button", name="Stop presenting")).to_be_in_viewport(ratio=1)
-    host.get_by_test_id("stPopoverBody").get_by_role("link", name="The challenge").click()
+    host.get_by_role("button", name="The challenge").click()
     expect(phone.get_by_role("heading", name="The challenge")).to_be_visible()
-    host.goto(f"{shared.url}/present?lesson=7&step=4")
-    expect(phone.get_by_text("What happens")).to_be_visible()
-    host.goto(f"{shared.url}/present?lesson=7&step=2")
+    long_names_give_way_to_the_scores(host, phone)
+    host.get_by_role("tab", name="Room").click()
+    expect(phone.get_by_text("The last challenge")).to_be_visible()
+    host.go_back()
+    host.go_back()
+    expect(option).to_be_enabled()
+    for key, heading in (("ArrowRight", "What happens"), ("ArrowLeft", "Predict")):
+        host.keyboard.press(key)
+        host.keyboard.press(key)
+        expect(phone.get_by_text(f"Following the presenter. {heading}")).to_be_visible()
     expect(option).to_be_disabled()
     codes.renew(join=True)
     expect(phone.get_by_text("The code was replaced")).to_be_visible()

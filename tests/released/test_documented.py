@@ -201,20 +201,26 @@ def test_a_cluster_needs_its_key(overfitlab, monkeypatch, line):
 
 def test_addresses_and_sharing(tmp_path):
     async def visit(url, cookie):
-        for page, query, words in (
-            ("", "v=1&dataset=digits&train_size=150&dropout=0.5", "nowhere.* is not a scheduler"),
-            ("learn", "lesson=8", r"8\\?\. Dropout"),
-            ("present", "lesson=8&step=2", "(?i)dropout"),
-            ("room", "", "(?i)join"),
-            ("compare", "", "Compare"),
-            ("studio", "v=1&rotation=20.0", "Shuffle"),
-            ("data", "v=1&dataset=digits", "Import"),
-            ("explain", "", "Is my network overfitting"),
-            ("challenge", "", "Start a round"),
+        view = "v=1&dataset=digits&train_size=150&dropout=0.5"
+        for page, query, added, words in (
+            ("", view, "", "nowhere.* is not a scheduler"),
+            ("learn", "lesson=8", "", r"8\\?\. Dropout"),
+            ("present", "lesson=8&step=2", "", "(?i)dropout"),
+            ("room", "", "", "Join in"),
+            ("challenge", "", "", "Start a round"),
+            ("compare", view, "", "Compare"),
+            ("sweep", view, "what=sweep", "Compare"),
+            ("remedies", view, "what=remedies", "Compare"),
+            ("inside", view, "tab=inside", "Pin as baseline"),
+            ("export", view, "tab=export", r"train\.py"),
+            ("recipes", "", "", "Network"),
+            ("studio", f"{view}&rotation=20.0", "", "Shuffle"),
+            ("data", view, "", "Import"),
+            ("explain", "", "", "Is my network overfitting"),
         ):
             async with Tab(url, cookie, patience=40) as tab:
                 await tab.open(page, query, until=words)
-                assert set(parse_qsl(query)) <= set(parse_qsl(tab._query))
+                assert set(parse_qsl(f"{query}&{added}")) <= set(parse_qsl(tab._query)), page
 
     with Server(tmp_path, "--share", "--address", "127.0.0.1", *NO_WORKERS) as server:
         presenter, join = printed_links(server)

@@ -1,14 +1,17 @@
-"""The challenge's page and the ballot, for the presenter and for guests. The test plays the trainer."""
+"""The challenge, the ballot and the warm-up, for the presenter and for guests. The test plays the trainer."""
 
 from unittest.mock import Mock
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from components.session import runs
 from components.teach import entering, referee
 from models.home import HOST, folder
+from models.lessons.course import LESSONS
 from models.results import Run
 from models.room import challenge, votes
+from models.room.warming import needed
 from tests.room.test_challenge import PLAIN, enter, finished, submit
 
 
@@ -19,7 +22,7 @@ def trainer(monkeypatch):
     stand_in.submit.return_value.run = Run
     monkeypatch.setattr(referee.quotas, "submit", stand_in.submit)
     monkeypatch.setattr(referee, "_watches", {})
-    for module in (referee, entering):
+    for module in (referee, entering, runs):
         monkeypatch.setattr(module, "runner", lambda: stand_in)
     return stand_in
 
@@ -45,6 +48,12 @@ def the_challenge():
     from components.teach.challenge_view import show_challenge
 
     show_challenge()
+
+
+def readiness():
+    from components.teach.readiness import show_readiness
+
+    show_readiness()
 
 
 def ballot():
@@ -89,6 +98,14 @@ def test_a_restarted_server_trains_what_waits_and_revealing_stops_it(trainer):
     press(host, "Reveal")
     trainer.stop.assert_called_once_with(trainer.submit.return_value)
     assert "revealed before your run finished" in opened("b").warning[0].value
+
+
+def test_check_and_warm_up_starts_training_at_the_first_press(trainer):
+    trainer.estimate = lambda experiments: 60 * len(list(experiments))  # long enough to need a second press
+    page = opened(HOST, readiness)
+    trainer.watch.assert_not_called()
+    press(page, "Check and warm up")
+    assert needed(LESSONS.values()) in [call.args[1] for call in trainer.watch.call_args_list]
 
 
 def test_a_removed_guest_is_told_and_has_no_form():

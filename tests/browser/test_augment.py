@@ -18,8 +18,15 @@ def slider(page, name):
     return page.get_by_role("slider", name=name)
 
 
-def test_sliders_redraw_keep_their_values_and_carry_to_the_playground(visit):
-    page = visit("/studio")
+def test_transforms_are_previewed_downloaded_tried_and_carried_to_the_playground(visit):
+    page = visit("/studio?v=1&dataset=digits&train_size=100&val_size=100&epochs=3")
+    sliders_redraw_and_keep_their_values(page)
+    does_it_help_agrees_with_the_playground(page)
+    go_to(page, "Augment", "Random draws")
+    an_upload_is_previewed_and_downloaded(page)
+
+
+def sliders_redraw_and_keep_their_values(page):
     expect(page.get_by_alt_text("Draw ")).to_have_count(16)
     first = draw_one(page).get_attribute("src")
     page.get_by_role("button", name="Shuffle").click()
@@ -37,12 +44,8 @@ def test_sliders_redraw_keep_their_values_and_carry_to_the_playground(visit):
     page.go_back()
     expect(page.get_by_alt_text("mirrored, still labelled 2")).to_be_visible()
 
-    go_to(page, "Playground")
-    expect(page.locator("p", has_text="Against the baseline")).to_contain_text("rotation 0° → 180°")
 
-
-def test_an_upload_is_previewed_and_downloaded(visit):
-    page = visit("/studio")
+def an_upload_is_previewed_and_downloaded(page):
     page.get_by_role("radio", name="None").click()
     page.get_by_role("radio", name="Upload").click()
     field = page.locator("input[type=file]")
@@ -64,11 +67,11 @@ def test_an_upload_is_previewed_and_downloaded(visit):
     assert sum(np.array_equal(each, pixels) for each in draws) == 16 - flipped.count()
 
 
-def test_does_it_help_trains_with_and_without(visit):
-    page = visit("/studio")
+def does_it_help_agrees_with_the_playground(page):
     page.get_by_role("tab", name="Does it help?").click()
     expect(page.get_by_role("button", name="Replay")).to_be_visible()
     expect(page.get_by_test_id("stVegaLiteChart").first.locator(".mark-line path")).to_have_count(4)
     result = re.search(r"Validation.*? ± .*?\)", page.locator("p", has_text="Without → with").inner_text())[0]
     page.get_by_role("button", name="Open in the playground").click()
     expect(page.locator("p", has_text="Against the baseline")).to_contain_text(result)
+    expect(page.locator("p", has_text="Against the baseline")).to_contain_text("rotation 0° → 180°")
