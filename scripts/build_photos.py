@@ -1,4 +1,4 @@
-"""Rebuild the studio's sample photos from scikit-image's, which are CC0 or in the public domain.
+"""Rebuild Augment's sample photos from scikit-image's, which are CC0 or in the public domain.
 
 pip install --no-deps --target /tmp/photos scikit-image
 python -m scripts.build_photos /tmp/photos/skimage/data

@@ -1,4 +1,4 @@
-"""Draws as files: the studio's download, and what `overfitlab augment` writes."""
+"""Draws as files: Augment's download, and what `overfitlab augment` writes."""
 
 import csv
 import io

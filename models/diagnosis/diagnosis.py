@@ -12,7 +12,7 @@ from models.errors import InputError
 from models.results import Run
 from models.words import figure, percent
 
-_ABSURD_LOSS = 1_000  # for a classifier; a heavy weight penalty stays well below it
+_ABSURD_LOSS = 1_000  # for a classifier; heavy L2 regularisation stays well below it
 _HIGH_LOSS = 20  # for plain cross-entropy on scaled pixels
 
 

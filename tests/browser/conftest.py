@@ -72,5 +72,5 @@ def new_page(browser):
 
 @pytest.fixture
 def visit(server, new_page):
-    """`visit("/studio")` opens that path of the unshared server."""
+    """`visit("/augment")` opens that path of the unshared server."""
     return lambda path="/", **options: new_page(server.url + path, **options)
