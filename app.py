@@ -44,8 +44,6 @@ def page(path: str, is_host: bool) -> st.Page:
     (title, icon), listed_at = PLACES[place], place
     if place == "teach" and not is_host:
         title, icon, listed_at = "Room", "groups", "room"
-    if (ROOT / f"pages/{path}.py").exists():
-        place = path
     return st.Page(
         ROOT / f"pages/{place}.py",
         title=title,

@@ -59,7 +59,7 @@ def show_large_board(now: Round) -> None:
     alt_text = (
         f"The leaders by validation accuracy{'' if now.hidden else ', and their places on the test set'}"
     )
-    st.container(key="board").vega_lite_chart(pa.Table.from_pylist(rows), spec, height=410, alt=alt_text)
+    st.container(key="board").vega_lite_chart(pa.Table.from_pylist(rows), spec, height=380, alt=alt_text)
 
 
 def show_test_result(now: Round, *, large: bool) -> None:

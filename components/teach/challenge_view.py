@@ -87,7 +87,7 @@ def _show_round(now: Round, visitor: Visitor) -> None:
                 with st.expander("Take part yourself") if on_stage else st.container():
                     show_entry_form(now, visitor.id)
     else:
-        shared, own = st.columns([2, 1] if on_stage else 2, gap="large")
+        shared, own = st.columns([3, 2] if on_stage else 2, gap="large")
         if now.entries:
             with own:
                 board.show_test_result(now, large=on_stage)
