@@ -45,6 +45,24 @@ def launch(page: Page) -> tuple[float, float]:
             return usable, time.perf_counter() - launched
 
 
+def scrub(page: Page) -> list[float]:
+    """Seconds from each move of the epoch slider until the frame that shows it has been painted."""
+    return page.locator(".scrubber").evaluate(
+        """async slider => {
+            const times = []
+            for (let epoch = 1; epoch <= slider.max; epoch++) {
+                await new Promise(done => setTimeout(done, 40))
+                const started = performance.now()
+                slider.value = epoch
+                slider.dispatchEvent(new Event("input"))
+                await new Promise(done => requestAnimationFrame(() => setTimeout(done)))
+                times.push((performance.now() - started) / 1000)
+            }
+            return times
+        }"""
+    )
+
+
 def main() -> None:
     with chromium() as page:
         launches = [launch(page) for _ in range(5)]
@@ -54,6 +72,8 @@ def main() -> None:
         print(f"Launch to {name}: median {statistics.median(times):.1f} s, slowest {max(times):.1f} s")
     with warm_app() as (server, page):
         print(f"The opening run: {page.get_by_text('Trained on').inner_text()}")
+        times = scrub(page)
+        print(f"Scrubbing: median {statistics.median(times):.3f} s, slowest {max(times):.3f} s")
         cached = []
         for switch in SWITCHES:
             print(f"{switch}: first new point after {flip(server, page, switch, 'Trained on'):.2f} s")
