@@ -53,7 +53,7 @@ except InputError as error:
     show_error(error)
 else:
     chart = choose_chart(comparison, choices, options)
-    comparison.runs.live(lambda: show_results(comparison, chart), every=0.5)
+    comparison.runs.live(lambda: show_results(comparison, chart))
 
 if what == "kept":
     listing = st.expander(

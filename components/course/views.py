@@ -45,7 +45,7 @@ def show_view(
         if view.needs and (origin or not finding):
             runs.show_status()
 
-    runs.live(draw, every=0.3)
+    runs.live(draw)
 
 
 def show_view_curves(view: View, runs: list[Run], large: bool) -> None:

@@ -20,7 +20,8 @@ from models.results import Run
 from models.scheduling.jobs import LONG_SECONDS, Watch
 from models.training.environment import unused_gpu_notice
 
-_FIRST_POINT_WAIT = 0.2
+_FIRST_POINT_WAIT = 0.4
+_REFRESH_SECONDS = 0.5  # a refresh costs the browser a tenth of a second, on cores that training shares
 _REPLAY_SECONDS = 5
 
 
@@ -91,7 +92,7 @@ class Runs:
         """What a page may rely on outside `live`. A baseline can train on after the page's own runs."""
         return self.active, any(run.active for run in self.runs)
 
-    def live(self, draw: Callable[[], object], every: float = 0.2) -> None:
+    def live(self, draw: Callable[[], object], every: float = _REFRESH_SECONDS) -> None:
         """Call `draw` now, and again and again while anything trains. The whole page reruns at the end."""
         interval = live_interval(every) if self.active else None
 

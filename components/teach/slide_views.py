@@ -71,7 +71,7 @@ def _show_view(slide: Slide, view: View, large: bool) -> None:
         if view.needs and (not finding or (large and curves)):
             runs.show_status()
 
-    runs.live(draw, every=0.3)
+    runs.live(draw)
 
 
 def _words(slide: Slide, finding: Finding) -> str:

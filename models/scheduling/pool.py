@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from models.scheduling.cluster import Cluster
 
 _RETRY_SECONDS = 3
+_TURN_SECONDS = 20  # that a worker waits for the one before it, which a long run may keep from compiling
 _EMPTY_SECONDS = 60  # that runs wait for a pool with no workers
 
 
@@ -124,11 +125,17 @@ class Pool:
             cluster.close()
 
     def _warm(self, cluster: Cluster, address: str) -> None:
-        # The app's workers load in turn, which leaves a core for the page and brings its first point sooner.
-        turn = self._loading if self._precompile and not self.address else contextlib.nullcontext()
+        """The app's workers start in turn, which leaves the cores to the opening run and its page."""
+        in_turn = bool(self._precompile) and not self.address and self._loading.acquire(timeout=_TURN_SECONDS)
         try:
-            with turn:
-                engine = cluster.run(address, tasks.load_backend)
+            self._load(cluster, address)
+        finally:
+            if in_turn:
+                self._loading.release()
+
+    def _load(self, cluster: Cluster, address: str) -> None:
+        try:
+            engine = cluster.run(address, tasks.load_backend)
         except Exception as error:
             if self.cluster and not self.ready:
                 reason = str(error) or "its process ended"
