@@ -176,9 +176,14 @@ def test_a_phone_follows_from_the_code_to_the_vote_the_challenge_and_a_new_code(
     host.go_back()
     host.go_back()
     expect(option).to_be_enabled()
-    for key, heading in (("ArrowRight", "What happens"), ("ArrowLeft", "Predict")):
-        host.keyboard.press(key)
-        host.keyboard.press(key)
+    for label, step, heading in (
+        ("Next", 3, "The room’s vote"),
+        ("Next", 4, "What happens"),
+        ("Back", 3, "The room’s vote"),
+        ("Back", 2, "Predict"),
+    ):
+        host.get_by_role("button", name=label).click()
+        expect(host.get_by_text(re.compile(rf"^{step} of \d+$"))).to_be_visible()
         expect(phone.get_by_text(f"Following the presenter. {heading}")).to_be_visible()
     expect(option).to_be_disabled()
     codes.renew(join=True)
