@@ -65,7 +65,7 @@ def scrub(page: Page) -> list[float]:
 
 def main() -> None:
     with chromium() as page:
-        launches = [launch(page) for _ in range(3)]
+        launches = [launch(page) for _ in range(5)]
     for name, times in zip(
         ("usable controls", "the first live point"), zip(*launches, strict=True), strict=True
     ):
