@@ -72,8 +72,8 @@ def main() -> None:
         print(f"Launch to {name}: median {statistics.median(times):.1f} s, slowest {max(times):.1f} s")
     with warm_app() as (server, page):
         print(f"The opening run: {page.get_by_text('Trained on').inner_text()}")
-        times = scrub(page)
-        print(f"Scrubbing: median {statistics.median(times):.3f} s, slowest {max(times):.3f} s")
+        moves = scrub(page)
+        print(f"Scrubbing: median {statistics.median(moves):.3f} s, slowest {max(moves):.3f} s")
         cached = []
         for switch in SWITCHES:
             print(f"{switch}: first new point after {flip(server, page, switch, 'Trained on'):.2f} s")
