@@ -18,7 +18,7 @@ def runs(home, monkeypatch):
     """Five kept runs. The mock records what the page asks to train."""
     for index, name in enumerate("ABCDE"):
         kept.keep("host", name, made_up(SMALL.replace(width=8 + index), 0.7 + index / 50), details())
-    runs = Mock(return_value=Mock(live=lambda draw, every: draw(), run=made_up))
+    runs = Mock(return_value=Mock(live=lambda draw: draw(), run=made_up))
     for module in (run_choice, trials):
         monkeypatch.setattr(module, "Runs", runs)
     return runs

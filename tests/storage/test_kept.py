@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from models.answers import packed
 from models.compare.repeats import repeated
 from models.compare.tables import comparison_rows
 from models.data import catalog
@@ -27,7 +28,9 @@ def names(owner="host"):
 
 def test_a_kept_run_outlives_the_cache_and_its_data_set(home):
     own = import_upload([("pets.zip", zipped(pictures_in("cat", "dog")))], "host", Options())
-    run = cache.save(made_up(SMALL.replace(dataset=own.name, train_size=8, val_size=2)), details(), "data")
+    run = made_up(SMALL.replace(dataset=own.name, train_size=8, val_size=2))
+    answers = tuple(packed(*np.random.default_rng(each.epoch).random((2, 8, 2))) for each in run.history)
+    run = cache.save(replace(run, answers=answers), details(), "data")
     kept.keep("host", "Pets", run, details())
     shutil.rmtree(home / "v1/cache")
     catalog.remove(own.name, "host")
