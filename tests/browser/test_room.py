@@ -10,7 +10,7 @@ import pytest
 
 from models.data import catalog
 from models.lessons.course import LESSONS
-from models.room import caps, challenge, votes
+from models.room import caps, challenge, codes, votes
 from models.storage import cache
 from tests.server import ROOT, Server, wait_until
 from tests.tab import Tab, http, printed_links
@@ -99,11 +99,10 @@ def test_the_challenge_hides_its_test_scores_until_the_end_and_outlives_the_serv
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         cluster = {"OVERFITLAB_CLUSTER": f"tcp://127.0.0.1:{unused.getsockname()[1]}"}
+        queries = [f"presenter={codes.current().presenter}", f"join={codes.current().join}"]
         command = sys.executable, "-c", launch, ROOT / "app.py"
         with Server(shared.home.parent, command=command, cwd=tmp_path, **cluster) as again:
-            assert [urlsplit(each).query for each in printed_links(again)] == [
-                urlsplit(each).query for each in printed_links(shared)
-            ]
+            assert [urlsplit(each).query for each in printed_links(again)] == queries
             assert_locked(again.url)
             assert "External URL" not in again.log.read_text("utf-8")
             winners = [each.entry.test for each in now.standings() if each.place == 1]
