@@ -3,6 +3,7 @@
 import io
 from functools import lru_cache
 
+import numpy as np
 from PIL import Image
 
 from models.answers import SHOWN
@@ -21,13 +22,12 @@ def sheet(name: str, sets: Split) -> bytes:
 
 @lru_cache(maxsize=128)
 def _sheet(name: str, rows: tuple[tuple[int, ...], ...]) -> bytes:
-    images = catalog.load(name).images
-    side = min(_TILE, 2 * images.shape[1] // 8 * 8)  # whole JPEG blocks, so that no tile tints the next
+    dataset = catalog.load(name)
+    side = min(_TILE, 2 * dataset.image_shape[0] // 8 * 8)  # whole JPEG blocks, so no tile tints the next
     canvas = Image.new("RGB", (SHOWN * side, len(rows) * side))
     for row, indices in enumerate(rows):
-        for column, index in enumerate(indices):
-            tile = to_image(images[index]).resize((side, side), Image.Resampling.BILINEAR)
-            canvas.paste(tile, (column * side, row * side))
+        for column, tile in enumerate(dataset.take(np.array(indices), side)):
+            canvas.paste(to_image(tile), (column * side, row * side))
     file = io.BytesIO()
     canvas.save(file, "JPEG", quality=75)
     return file.getvalue()
